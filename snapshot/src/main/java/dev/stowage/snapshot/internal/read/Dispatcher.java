@@ -1,0 +1,110 @@
+package dev.stowage.snapshot.internal.read;
+
+import dev.stowage.snapshot.model.InputException;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Takes parsed trees to the sink, and adds the place and the object to what goes wrong. Thread-safe. */
+final class Dispatcher {
+    static final String LIST_WITHOUT_KIND =
+            "the list has no kind; kubectl writes it after the items, so the file seems to be cut off";
+
+    private final ObjectSink sink;
+    private final Findings findings;
+
+    Dispatcher(ObjectSink sink, Findings findings) {
+        this.sink = sink;
+        this.findings = findings;
+    }
+
+    /** Delivers an object, or the objects of a list, taking the fallback's type where an object states none. */
+    void deliver(Object tree, ObjectType fallback, Origin start) {
+        if (tree instanceof Mapping object) {
+            deliverMapping(object, fallback, start.atLine(object.line()));
+        } else if (tree instanceof List<?> objects) {
+            objects.forEach(object -> deliver(object, fallback, start));
+        } else if (!Plain.isNull(tree)) {
+            throw start.refuse("expected a Kubernetes object in YAML or JSON, but found the text \""
+                    + Scalars.shortened(Scalars.string(tree)) + '"');
+        }
+    }
+
+    void warn(String text) {
+        findings.warn(text);
+    }
+
+    private void deliverMapping(Mapping object, ObjectType fallback, Origin origin) {
+        ObjectType type = ObjectType.of(object, fallback);
+        if (type.kind().isEmpty() && DebuggingSnapshot.matches(object)) {
+            new DebuggingSnapshot(this).deliver(object, origin);
+        } else if (object.get("items") instanceof List<?> items) {
+            if (type.kind().isEmpty()) {
+                throw origin.refuse(LIST_WITHOUT_KIND);
+            }
+            deliver(items, type.items(), origin);
+        } else if (type.kind().isEmpty() && hasKey(object, "items")) {
+            throw origin.refuse(LIST_WITHOUT_KIND);
+        } else if (!type.kind().endsWith("List")
+                || !object.child("metadata").text("name").isEmpty()) {
+            deliverObject(object, type, origin);
+        } else if (object.has("items")) {
+            throw located(Scalars.wrongType("a list", object.get("items")).inField("items"), object, type, origin);
+        }
+    }
+
+    private void deliverObject(Mapping object, ObjectType type, Origin origin) {
+        Consumer<InputException> warnings =
+                warning -> findings.warn(origin.atLine(object.lineOf(warning.field())), named(warning, object, type));
+        try {
+            if (occurrences(object, "kind") > 1 && occurrences(object, "metadata") > 1) {
+                warnings.accept(new InputException("is given twice, and the last one counts; is a --- missing?")
+                        .inField("kind"));
+            }
+            Optional<HasMetadata> bound = Kinds.bind(type, object, warnings);
+            if (bound.isPresent()) {
+                sink.accept(bound.get(), origin);
+            } else {
+                skip(type);
+            }
+        } catch (InputException problem) {
+            throw located(problem, object, type, origin);
+        }
+    }
+
+    private void skip(ObjectType type) {
+        findings.skipped(Kinds.skippedName(type));
+        DeviceVersions.replacementOf(type)
+                .ifPresent(replacement -> findings.warn("Kubernetes has removed the " + type.kind() + " of "
+                        + type.apiVersion() + ", so it is skipped; its replacement is " + replacement));
+    }
+
+    private static boolean hasKey(Mapping object, String key) {
+        return occurrences(object, key) > 0;
+    }
+
+    /** How often the object itself gives the key. What a merge key brought stands on earlier lines. */
+    private static int occurrences(Mapping object, String key) {
+        int count = 0;
+        for (int i = 0; i < object.size(); i++) {
+            if (object.key(i).equals(key) && object.lineAt(i) >= object.line()) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    private static InputException located(InputException problem, Mapping object, ObjectType type, Origin origin) {
+        return named(problem, object, type)
+                .at(origin.atLine(object.lineOf(problem.field())).toString());
+    }
+
+    private static InputException named(InputException problem, Mapping object, ObjectType type) {
+        Mapping metadata = object.child("metadata");
+        String name = metadata.has("name") ? metadata.text("name") : metadata.text("generateName");
+        String namespace = metadata.text("namespace");
+        String key = namespace.isEmpty() || name.isEmpty() ? name : namespace + "/" + name;
+        return problem.inObject((type.kind() + " " + key).strip());
+    }
+}

@@ -1,0 +1,90 @@
+package dev.stowage.snapshot.internal.read;
+
+import dev.stowage.snapshot.model.InputException;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.core.json.JsonFactory;
+
+/** Builds a tree from one JSON value with Jackson's tokens. The splitter has checked its depth. */
+final class JsonTrees {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+            .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .build();
+
+    private final JsonParser tokens;
+    private final Origin origin;
+    private int values;
+
+    private JsonTrees(JsonParser tokens, Origin origin) {
+        this.tokens = tokens;
+        this.origin = origin;
+    }
+
+    static Object parse(byte[] bytes, Origin origin, Selection selection) {
+        try (JsonParser tokens = FACTORY.createParser(ObjectReadContext.empty(), bytes)) {
+            return new JsonTrees(tokens, origin).value(tokens.nextToken(), selection);
+        } catch (JacksonException notJson) {
+            return parseAsYaml(bytes, origin, notJson);
+        }
+    }
+
+    /** kubectl does the same, and so accepts a trailing comma, a comment or a key without quotes. */
+    private static Object parseAsYaml(byte[] bytes, Origin origin, JacksonException notJson) {
+        try {
+            return YamlTrees.parse(bytes, origin, new Anchors());
+        } catch (InputException notYaml) {
+            int line = notJson.getLocation() == null
+                    ? 1
+                    : Math.max(1, notJson.getLocation().getLineNr());
+            // What follows a bracketed remark speaks of Jackson's own settings.
+            String problem =
+                    notJson.getOriginalMessage().replaceFirst("(?s) \\((for|start marker|not recognized) .*", "");
+            throw origin.atLine(origin.line() + line - 1).refuse("not valid JSON: " + problem);
+        }
+    }
+
+    private Object value(JsonToken token, Selection selection) {
+        if (++values > Limits.OBJECT_VALUES) {
+            throw origin.refuse(Limits.TOO_MANY_VALUES);
+        }
+        return switch (token) {
+            case START_OBJECT -> mapping(selection);
+            case START_ARRAY -> list(selection);
+            case VALUE_STRING -> tokens.getString();
+            default -> new Plain(tokens.getString());
+        };
+    }
+
+    private Mapping mapping(Selection selection) {
+        Mapping mapping = new Mapping(line());
+        for (String key = tokens.nextName(); key != null; key = tokens.nextName()) {
+            int line = line();
+            Selection within = selection.field(key, mapping);
+            JsonToken token = tokens.nextToken();
+            if (within == null) {
+                tokens.skipChildren();
+            } else {
+                mapping.add(key, value(token, within), line);
+            }
+        }
+        return mapping;
+    }
+
+    private List<Object> list(Selection selection) {
+        List<Object> elements = new ArrayList<>();
+        for (JsonToken token = tokens.nextToken(); token != JsonToken.END_ARRAY; token = tokens.nextToken()) {
+            elements.add(value(token, selection));
+        }
+        return elements;
+    }
+
+    private int line() {
+        return origin.line() + tokens.currentTokenLocation().getLineNr() - 1;
+    }
+}
