@@ -1,0 +1,122 @@
+package dev.stowage.snapshot;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stowage.snapshot.model.NodeInfo;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One array of slots and an undo log. Reads, writes and forks take constant time; a revert costs what it undoes. */
+final class DeltaSnapshotStore implements SnapshotStore {
+    /** What a slot held before a write. Null means that the write added the slot. */
+    private record Undo(int slot, @Nullable NodeInfo previous) {}
+
+    private record Mark(int logLength, ClusterObjects objects) {}
+
+    /** A removed node leaves a hole, so that a revert puts it back in its place. */
+    private final List<@Nullable NodeInfo> slots = new ArrayList<>();
+
+    private final Map<String, Integer> slotByName = new HashMap<>();
+    private final List<Undo> log = new ArrayList<>();
+    private final Deque<Mark> marks = new ArrayDeque<>();
+    private ClusterObjects objects = ClusterObjects.EMPTY;
+
+    @Override
+    public @Nullable NodeInfo get(String name) {
+        Integer slot = slotByName.get(name);
+        return slot == null ? null : slots.get(slot);
+    }
+
+    @Override
+    public List<NodeInfo> list() {
+        List<NodeInfo> nodes = new ArrayList<>(size());
+        for (NodeInfo node : slots) {
+            if (node != null) {
+                nodes.add(node);
+            }
+        }
+        return nodes;
+    }
+
+    @Override
+    public int size() {
+        return slotByName.size();
+    }
+
+    @Override
+    public void put(NodeInfo node) {
+        Integer slot = slotByName.get(node.name());
+        if (slot == null) {
+            slot = slots.size();
+            slots.add(null);
+            slotByName.put(node.name(), slot);
+        }
+        write(slot, node);
+    }
+
+    @Override
+    public void remove(String name) {
+        write(requireNonNull(slotByName.remove(name)), null);
+        closeHoles();
+    }
+
+    private void write(int slot, @Nullable NodeInfo node) {
+        NodeInfo previous = slots.set(slot, node);
+        if (!marks.isEmpty()) {
+            log.add(new Undo(slot, previous));
+        }
+    }
+
+    private void closeHoles() {
+        if (marks.isEmpty() && slots.size() > 2 * size()) {
+            List<NodeInfo> nodes = list();
+            slots.clear();
+            slotByName.clear();
+            nodes.forEach(this::put);
+        }
+    }
+
+    @Override
+    public ClusterObjects objects() {
+        return objects;
+    }
+
+    @Override
+    public void setObjects(ClusterObjects objects) {
+        this.objects = objects;
+    }
+
+    @Override
+    public void fork() {
+        marks.push(new Mark(log.size(), objects));
+    }
+
+    @Override
+    public void commit() {
+        marks.pop();
+        if (marks.isEmpty()) {
+            log.clear();
+            closeHoles();
+        }
+    }
+
+    @Override
+    public void revert() {
+        Mark mark = marks.pop();
+        objects = mark.objects();
+        while (log.size() > mark.logLength()) {
+            Undo undo = log.remove(log.size() - 1);
+            NodeInfo previous = undo.previous();
+            if (previous == null) {
+                slotByName.remove(requireNonNull(slots.remove(undo.slot())).name());
+            } else if (slots.set(undo.slot(), previous) == null) {
+                slotByName.put(previous.name(), undo.slot());
+            }
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.stowage.snapshot.internal.convert;
+
+/** The CSI drivers that have taken over from Kubernetes' built-in volume plugins, and whose attach limits those volumes count against. */
+final class InTreeDrivers {
+    static final String EBS = "ebs.csi.aws.com";
+    static final String GCE_PD = "pd.csi.storage.gke.io";
+    static final String AZURE_DISK = "disk.csi.azure.com";
+    static final String CINDER = "cinder.csi.openstack.org";
+    static final String PORTWORX = "pxd.portworx.com";
+
+    private InTreeDrivers() {}
+
+    /** The driver behind a class's provisioner, or an empty string for a class that provisions nothing. */
+    static String ofProvisioner(String provisioner) {
+        return switch (provisioner) {
+            case "kubernetes.io/no-provisioner" -> "";
+            case "kubernetes.io/aws-ebs" -> EBS;
+            case "kubernetes.io/gce-pd" -> GCE_PD;
+            case "kubernetes.io/azure-disk" -> AZURE_DISK;
+            case "kubernetes.io/cinder" -> CINDER;
+            case "kubernetes.io/portworx-volume" -> PORTWORX;
+            default -> provisioner;
+        };
+    }
+}

@@ -1,0 +1,44 @@
+package dev.stowage.snapshot.internal.convert;
+
+import dev.stowage.snapshot.model.Labels;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Gives one instance for all equal values. Safe for several threads. It forgets all once it is full, so it may live long. */
+final class Interner {
+    private static final int CAPACITY = 1 << 17;
+
+    private final Map<Object, Object> values = new ConcurrentHashMap<>();
+    private final Map<Map<String, String>, Labels> labels = new ConcurrentHashMap<>();
+
+    @SuppressWarnings("unchecked") // Equal values are of the same type.
+    <T> T intern(T value) {
+        return (T) remember(values, value, value);
+    }
+
+    Labels labels(@Nullable Map<String, String> entries) {
+        if (entries == null || entries.isEmpty()) {
+            return Labels.NONE;
+        }
+        Labels known = labels.get(entries);
+        if (known != null) {
+            return known;
+        }
+        Map<String, String> shared = new HashMap<>();
+        entries.forEach((key, value) -> shared.put(intern(key), intern(Fields.text(value))));
+        return remember(labels, Map.copyOf(shared), Labels.of(shared));
+    }
+
+    private static <K, V> V remember(Map<K, V> known, K key, V value) {
+        V earlier = known.get(key);
+        if (earlier == null) {
+            if (known.size() >= CAPACITY) {
+                known.clear();
+            }
+            earlier = known.putIfAbsent(key, value);
+        }
+        return earlier == null ? value : earlier;
+    }
+}

@@ -1,0 +1,193 @@
+package dev.stowage.snapshot.internal.convert;
+
+import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.Quantity;
+import dev.stowage.snapshot.model.Resources;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Totals a pod's requests as the scheduler does: exactly, rounding up once at the end. */
+final class PodRequests {
+    private static final Quantity ONE = Quantity.of(1);
+
+    /** What scoring assumes of a container that requests no CPU or no memory. */
+    private static final Map<String, Quantity> SCORING_MINIMUM =
+            Map.of(Resources.CPU, Quantity.parse("100m"), Resources.MEMORY, Quantity.parse("200Mi"));
+
+    /** One container's share. Sidecars are init containers that keep running. */
+    private record Part(String name, Role role, Map<String, Quantity> requests) {}
+
+    private enum Role {
+        MAIN,
+        SIDECAR,
+        INIT
+    }
+
+    private final List<Part> main;
+    private final List<Part> init;
+    private final Map<String, Quantity> podLevel;
+    private final Map<String, Quantity> overhead;
+    private final Resources total;
+
+    PodRequests(PodSpec spec) {
+        main = Fields.each("containers", spec.getContainers(), container -> part(container, Role.MAIN));
+        init = Fields.each(
+                "initContainers",
+                spec.getInitContainers(),
+                container -> part(container, isSidecar(container) ? Role.SIDECAR : Role.INIT));
+        podLevel = spec.getResources() == null ? Map.of() : podLevel(spec.getResources());
+        overhead = Quantities.byName("overhead", spec.getOverhead());
+        total = total(Part::requests, podLevel);
+    }
+
+    static boolean isSidecar(Container container) {
+        return "Always".equals(container.getRestartPolicy());
+    }
+
+    Resources total() {
+        return total;
+    }
+
+    Resources nonZero() {
+        if (statesCpuAndMemory(main) && statesCpuAndMemory(init)) {
+            return total;
+        }
+        return total(
+                part -> {
+                    Map<String, Quantity> filled = new HashMap<>(SCORING_MINIMUM);
+                    filled.putAll(part.requests());
+                    return filled;
+                },
+                podLevel);
+    }
+
+    private static boolean statesCpuAndMemory(List<Part> parts) {
+        for (Part part : parts) {
+            if (!part.requests().containsKey(Resources.CPU) || !part.requests().containsKey(Resources.MEMORY)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** What a placed pod holds while it is being resized, or null if that is what its spec says. */
+    @Nullable
+    Resources resized(io.fabric8.kubernetes.api.model.PodStatus status) {
+        if (Fields.isEmpty(status.getContainerStatuses())
+                && Fields.isEmpty(status.getInitContainerStatuses())
+                && status.getResources() == null) {
+            return null;
+        }
+        boolean infeasible = Fields.list(status.getConditions()).stream()
+                .anyMatch(condition ->
+                        "PodResizePending".equals(condition.getType()) && "Infeasible".equals(condition.getReason()));
+        Map<String, Map<String, Quantity>> reported = new HashMap<>();
+        for (List<ContainerStatus> statuses :
+                List.of(Fields.list(status.getContainerStatuses()), Fields.list(status.getInitContainerStatuses()))) {
+            for (ContainerStatus container : statuses) {
+                if (container.getResources() != null) {
+                    reported.put(
+                            Fields.text(container.getName()),
+                            Fields.in(
+                                    "containerStatuses[" + container.getName() + "]",
+                                    () -> reported(container.getResources(), container.getAllocatedResources())));
+                }
+            }
+        }
+        BinaryOperator<Map<String, Quantity>> effective =
+                (spec, actual) -> infeasible ? actual : larger(new HashMap<>(spec), actual);
+        Map<String, Quantity> heldByPod = new HashMap<>(podLevel);
+        if (status.getResources() != null) {
+            Map<String, Quantity> actual =
+                    effective.apply(podLevel, reported(status.getResources(), status.getAllocatedResources()));
+            heldByPod.replaceAll((name, unused) -> actual.getOrDefault(name, Quantity.ZERO));
+        }
+        Resources held = total(
+                part -> {
+                    Map<String, Quantity> actual = part.role() == Role.INIT ? null : reported.get(part.name());
+                    return actual == null ? part.requests() : effective.apply(part.requests(), actual);
+                },
+                heldByPod);
+        return held.equals(total) ? null : held;
+    }
+
+    private static Map<String, Quantity> reported(
+            ResourceRequirements actual, Map<String, io.fabric8.kubernetes.api.model.Quantity> allocated) {
+        return larger(
+                Quantities.byName("resources.requests", actual.getRequests()),
+                Quantities.byName("allocatedResources", allocated));
+    }
+
+    private Resources total(Function<Part, Map<String, Quantity>> requestsOf, Map<String, Quantity> overrides) {
+        try {
+            Map<String, Quantity> sum = ofContainers(requestsOf);
+            sum.putAll(overrides);
+            add(sum, overhead).put(Resources.PODS, ONE);
+            return Resources.of(sum);
+        } catch (ArithmeticException overflow) {
+            throw new InputException("the requests add up to more than can be counted").inField("containers");
+        }
+    }
+
+    private Map<String, Quantity> ofContainers(Function<Part, Map<String, Quantity>> requestsOf) {
+        Map<String, Quantity> running = new HashMap<>(8);
+        Map<String, Quantity> peak = init.isEmpty() ? Map.of() : new HashMap<>();
+        for (Part part : init) {
+            if (part.role() == Role.SIDECAR) {
+                add(running, requestsOf.apply(part));
+            } else {
+                larger(peak, add(new HashMap<>(running), requestsOf.apply(part)));
+            }
+        }
+        for (Part part : main) {
+            add(running, requestsOf.apply(part));
+        }
+        return larger(running, peak);
+    }
+
+    /** A pod-level limit stands in for a request that neither the pod nor its containers state; for huge pages, always. */
+    private Map<String, Quantity> podLevel(ResourceRequirements resources) {
+        Map<String, Quantity> requests = Quantities.byName("resources.requests", resources.getRequests());
+        Quantities.byName("resources.limits", resources.getLimits()).forEach((name, limit) -> {
+            if (name.startsWith("hugepages-")
+                    || Stream.concat(main.stream(), init.stream())
+                            .noneMatch(part -> part.requests().containsKey(name))) {
+                requests.putIfAbsent(name, limit);
+            }
+        });
+        requests.keySet()
+                .removeIf(name -> !name.equals(Resources.CPU)
+                        && !name.equals(Resources.MEMORY)
+                        && !name.startsWith("hugepages-"));
+        return requests;
+    }
+
+    private static Part part(Container container, Role role) {
+        ResourceRequirements resources = container.getResources();
+        if (resources == null) {
+            return new Part(Fields.text(container.getName()), role, Map.of());
+        }
+        Map<String, Quantity> requests = Quantities.byName("resources.requests", resources.getRequests());
+        Quantities.byName("resources.limits", resources.getLimits()).forEach(requests::putIfAbsent);
+        return new Part(Fields.text(container.getName()), role, requests);
+    }
+
+    private static Map<String, Quantity> add(Map<String, Quantity> total, Map<String, Quantity> more) {
+        more.forEach((name, quantity) -> total.merge(name, quantity, Quantity::plus));
+        return total;
+    }
+
+    private static Map<String, Quantity> larger(Map<String, Quantity> total, Map<String, Quantity> other) {
+        other.forEach((name, quantity) -> total.merge(name, quantity, Quantity::max));
+        return total;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.stowage.snapshot.model;
+
+import java.util.List;
+
+/**
+ * What the replicas of a workload have in common: the parts of a pod's spec that scheduling reads.
+ *
+ * @param requests the pod's total, with its overhead and one of {@code pods}
+ * @param nonZeroRequests the total that scoring uses, in which a container without a request counts as a small one
+ * @param preempts false when the preemption policy is {@code Never}
+ * @param localVolumes the names of the volumes whose data is lost when the pod moves
+ * @param nodeFeatures the features that the pod's node must declare
+ * @param unsupported the scheduling features in the spec that Stowage lacks
+ */
+public record PodShape(
+        Resources requests,
+        Resources nonZeroRequests,
+        NodeRules nodeRules,
+        PodRules podRules,
+        List<HostPort> hostPorts,
+        int priority,
+        boolean preempts,
+        String schedulerName,
+        List<String> images,
+        List<String> localVolumes,
+        List<String> nodeFeatures,
+        List<String> unsupported) {
+    public static final String DEFAULT_SCHEDULER = "default-scheduler";
+
+    public PodShape withNodeRules(NodeRules rules) {
+        return new PodShape(
+                requests,
+                nonZeroRequests,
+                rules,
+                podRules,
+                hostPorts,
+                priority,
+                preempts,
+                schedulerName,
+                images,
+                localVolumes,
+                nodeFeatures,
+                unsupported);
+    }
+}

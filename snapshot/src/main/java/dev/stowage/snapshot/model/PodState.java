@@ -1,0 +1,34 @@
+package dev.stowage.snapshot.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a pod is in its life.
+ *
+ * @param nodeName the {@code spec.nodeName} that the pod came with; placing it in a snapshot does not change this
+ * @param resized what a pod that is being resized holds on its node, where that differs from its spec
+ */
+public record PodState(
+        Phase phase,
+        @Nullable String nodeName,
+        boolean ready,
+        boolean terminating,
+        @Nullable String nominatedNode,
+        List<String> gates,
+        @Nullable Resources resized) {
+    /** A pod that its controller is yet to create. */
+    public static final PodState PLANNED = new PodState(Phase.PLANNED, null, false, false, null, List.of(), null);
+
+    /** Kubernetes' phases, and one before them for a pod that does not exist yet. */
+    public enum Phase {
+        PLANNED,
+        PENDING,
+        RUNNING,
+        FINISHED
+    }
+
+    public PodState withNominatedNode(@Nullable String node) {
+        return new PodState(phase, nodeName, ready, terminating, node, gates, resized);
+    }
+}

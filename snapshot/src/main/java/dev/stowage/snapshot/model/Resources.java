@@ -1,0 +1,169 @@
+package dev.stowage.snapshot.model;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Amounts of resources by name: CPU in thousandths, all others in whole units. An absent resource is zero.
+ *
+ * <p>The four that every node has sit at fixed positions of one {@code long} array, and any others follow them in the
+ * order of their names.
+ */
+public final class Resources {
+    public static final String CPU = "cpu";
+    public static final String MEMORY = "memory";
+    public static final String EPHEMERAL_STORAGE = "ephemeral-storage";
+    public static final String PODS = "pods";
+
+    private static final String[] COMMON = {PODS, CPU, MEMORY, EPHEMERAL_STORAGE};
+    public static final Resources NONE = new Resources(COMMON, new long[COMMON.length]);
+
+    private final String[] names;
+    private final long[] amounts;
+
+    private Resources(String[] names, long[] amounts) {
+        this.names = names;
+        this.amounts = amounts;
+    }
+
+    /**
+     * Rounds each quantity up, as the scheduler does.
+     *
+     * @throws ArithmeticException if an amount does not fit a {@code long}
+     */
+    public static Resources of(Map<String, Quantity> quantities) {
+        Resources resources = new Resources(COMMON, new long[COMMON.length]);
+        for (Map.Entry<String, Quantity> entry : quantities.entrySet()) {
+            Quantity quantity = entry.getValue();
+            long amount = entry.getKey().equals(CPU) ? quantity.milliValue() : quantity.value();
+            resources = resources.addInPlace(entry.getKey(), amount);
+        }
+        return resources;
+    }
+
+    /** An amount as people write it, such as {@code 1500m} or {@code 2Gi}. Long byte counts are rounded. */
+    public static String format(String name, long amount) {
+        if (name.equals(CPU)) {
+            return amount % 1000 == 0 ? Long.toString(amount / 1000) : amount + "m";
+        }
+        if (!name.equals(MEMORY) && !name.equals(EPHEMERAL_STORAGE) && !name.startsWith("hugepages-")) {
+            return Long.toString(amount);
+        }
+        String exact = Quantity.of(amount).toString();
+        if (exact.length() <= 7) {
+            return exact;
+        }
+        return amount < 10L << 30 ? (amount >> 20) + "Mi" : String.format(Locale.ROOT, "%.1fGi", amount / 0x1p30);
+    }
+
+    /** How many positions {@link #nameAt} and {@link #amountAt} have. */
+    public int size() {
+        return names.length;
+    }
+
+    public String nameAt(int position) {
+        return names[position];
+    }
+
+    public long amountAt(int position) {
+        return amounts[position];
+    }
+
+    /** The amount of the resource that {@code other} has at this position. Faster than a look-up by name. */
+    public long amountAt(Resources other, int position) {
+        return position < COMMON.length ? amounts[position] : get(other.names[position]);
+    }
+
+    public long get(String name) {
+        int position = positionOf(name);
+        return position < 0 ? 0 : amounts[position];
+    }
+
+    public long milliCpu() {
+        return amounts[1];
+    }
+
+    public long memory() {
+        return amounts[2];
+    }
+
+    /** The sum, which stops at the largest {@code long} so that an absurd request cannot wrap round and fit. */
+    public Resources plus(Resources other) {
+        Resources sum = new Resources(names, amounts.clone());
+        for (int i = 0; i < COMMON.length; i++) {
+            sum.amounts[i] = saturatedSum(amounts[i], other.amounts[i]);
+        }
+        for (int i = COMMON.length; i < other.names.length; i++) {
+            sum = sum.addInPlace(other.names[i], other.amounts[i]);
+        }
+        return sum;
+    }
+
+    /** The amounts that are not zero, by name. */
+    public SortedMap<String, Long> toMap() {
+        SortedMap<String, Long> map = new TreeMap<>();
+        for (int i = 0; i < names.length; i++) {
+            if (amounts[i] != 0) {
+                map.put(names[i], amounts[i]);
+            }
+        }
+        return map;
+    }
+
+    /** Only for an instance that is still being built. Zeros get no position, so equal amounts have equal arrays. */
+    private Resources addInPlace(String name, long amount) {
+        int position = positionOf(name);
+        if (position >= 0) {
+            amounts[position] = saturatedSum(amounts[position], amount);
+        }
+        if (position >= 0 || amount == 0) {
+            return this;
+        }
+        int at = -1 - Arrays.binarySearch(names, COMMON.length, names.length, name);
+        Resources wider =
+                new Resources(Arrays.copyOf(names, names.length + 1), Arrays.copyOf(amounts, names.length + 1));
+        System.arraycopy(names, at, wider.names, at + 1, names.length - at);
+        System.arraycopy(amounts, at, wider.amounts, at + 1, names.length - at);
+        wider.names[at] = name;
+        wider.amounts[at] = amount;
+        return wider;
+    }
+
+    private int positionOf(String name) {
+        for (int i = 0; i < names.length; i++) {
+            if (names[i].equals(name)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private static long saturatedSum(long a, long b) {
+        long sum = a + b;
+        return sum < 0 ? Long.MAX_VALUE : sum;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Resources that
+                && Arrays.equals(amounts, that.amounts)
+                && Arrays.equals(names, that.names);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(amounts);
+    }
+
+    @Override
+    public String toString() {
+        return toMap().entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + format(entry.getKey(), entry.getValue()))
+                .collect(Collectors.joining(","));
+    }
+}

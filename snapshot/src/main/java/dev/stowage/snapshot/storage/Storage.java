@@ -1,0 +1,226 @@
+package dev.stowage.snapshot.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stowage.snapshot.model.ObjectKey;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodState;
+import dev.stowage.snapshot.model.PodVolume;
+import io.vavr.collection.HashMap;
+import io.vavr.collection.HashSet;
+import io.vavr.collection.Map;
+import io.vavr.collection.Set;
+import io.vavr.collection.TreeMap;
+import io.vavr.collection.TreeSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster's storage objects, and the bindings that Reserve has made. Persistent: every change gives a new value. */
+public final class Storage {
+    private static final Comparator<VolumeInfo> SMALLEST_FIRST =
+            Comparator.comparingLong(VolumeInfo::size).thenComparing(VolumeInfo::name);
+
+    public static final Storage EMPTY = new Storage();
+
+    // Assigned only on a fresh copy, inside the method that returns it.
+    private Map<ObjectKey, VolumeClaim> claims = HashMap.empty();
+    private Map<String, VolumeInfo> volumes = HashMap.empty();
+    private Map<String, StorageClassInfo> classes = TreeMap.empty();
+    private Map<ObjectKey, StorageCapacity> capacities = TreeMap.empty();
+    private Set<String> driversTrackingCapacity = HashSet.empty();
+    private Map<String, Set<Attachment>> attachmentsByNode = HashMap.empty();
+    private Map<ObjectKey, VolumeBindingChoice> choices = HashMap.empty();
+    private Map<String, Set<VolumeInfo>> availableByClass = HashMap.empty();
+
+    private Storage() {}
+
+    public Optional<VolumeClaim> claim(ObjectKey key) {
+        return claims.get(key).toJavaOptional();
+    }
+
+    /** The key of the claim behind a pod's volume, or null for a volume that has none. */
+    public static @Nullable ObjectKey claimKey(PodInfo pod, PodVolume volume) {
+        if (volume instanceof PodVolume.Ephemeral ephemeral) {
+            return new ObjectKey(pod.namespace(), pod.name() + "-" + ephemeral.volumeName());
+        }
+        return volume instanceof PodVolume.Claim claim ? new ObjectKey(pod.namespace(), claim.claimName()) : null;
+    }
+
+    /** The claim behind a pod's volume. For a pod that does not exist yet, that may be one which will be made with it. */
+    public Optional<VolumeClaim> claimOf(PodInfo pod, PodVolume volume) {
+        ObjectKey key = claimKey(pod, volume);
+        if (key == null) {
+            return Optional.empty();
+        }
+        if (volume instanceof PodVolume.Ephemeral ephemeral && pod.state().phase() == PodState.Phase.PLANNED) {
+            return Optional.of(VolumeClaim.planned(key, ephemeral.template(), pod.name()));
+        }
+        VolumeRequest template = volume instanceof PodVolume.Claim claim ? claim.template() : null;
+        return claim(key)
+                .or(() -> Optional.ofNullable(template).map(request -> VolumeClaim.planned(key, request, null)));
+    }
+
+    public Optional<VolumeInfo> volume(String name) {
+        return volumes.get(name).toJavaOptional();
+    }
+
+    /** The volumes of a class that a claim could still take, smallest first. */
+    public Iterable<VolumeInfo> availableVolumes(String storageClass) {
+        return availableByClass.getOrElse(storageClass, HashSet.empty());
+    }
+
+    /** The class that the request names, or else the default one. */
+    public Optional<StorageClassInfo> classOf(VolumeRequest request) {
+        if (request.storageClass() != null) {
+            return classes.get(request.storageClass()).toJavaOptional();
+        }
+        return classes.values()
+                .filter(info -> info.defaultSince() != null)
+                .maxBy(info -> requireNonNull(info.defaultSince()))
+                .toJavaOptional();
+    }
+
+    /** What is published for a class, or nothing if its driver does not ask for capacity to be checked. */
+    public List<StorageCapacity> capacitiesOf(StorageClassInfo storageClass) {
+        return tracksCapacity(storageClass)
+                ? capacities
+                        .values()
+                        .filter(capacity -> capacity.storageClass().equals(storageClass.name()))
+                        .toJavaList()
+                : List.of();
+    }
+
+    public boolean tracksCapacity(StorageClassInfo storageClass) {
+        return driversTrackingCapacity.contains(storageClass.provisioner());
+    }
+
+    /** In no particular order. */
+    public Iterable<Attachment> attachmentsOn(String nodeName) {
+        return attachmentsByNode.getOrElse(nodeName, HashSet.empty());
+    }
+
+    public Optional<VolumeBindingChoice> choiceFor(ObjectKey claim) {
+        return choices.get(claim).toJavaOptional();
+    }
+
+    public Storage withClaim(VolumeClaim claim) {
+        return changed(copy -> copy.claims = claims.put(claim.key(), claim));
+    }
+
+    public Storage withoutClaim(ObjectKey key) {
+        return withoutChoice(key).changed(copy -> copy.claims = claims.remove(key));
+    }
+
+    public Storage withVolume(VolumeInfo volume) {
+        return withoutVolume(volume.name()).changed(copy -> {
+            copy.volumes = volumes.put(volume.name(), volume);
+            copy.offer(volume);
+        });
+    }
+
+    public Storage withoutVolume(String name) {
+        return changed(copy -> {
+            volumes.get(name).forEach(copy::withdraw);
+            copy.volumes = volumes.remove(name);
+        });
+    }
+
+    public Storage withClass(StorageClassInfo storageClass) {
+        return changed(copy -> copy.classes = classes.put(storageClass.name(), storageClass));
+    }
+
+    public Storage withoutClass(String name) {
+        return changed(copy -> copy.classes = classes.remove(name));
+    }
+
+    public Storage withCapacity(StorageCapacity capacity) {
+        return changed(copy -> copy.capacities = capacities.put(capacity.key(), capacity));
+    }
+
+    public Storage withoutCapacity(ObjectKey key) {
+        return changed(copy -> copy.capacities = capacities.remove(key));
+    }
+
+    /** Notes a CSIDriver that has {@code storageCapacity: true}. */
+    public Storage withCapacityTracking(String driver) {
+        return changed(copy -> copy.driversTrackingCapacity = driversTrackingCapacity.add(driver));
+    }
+
+    public Storage withoutCapacityTracking(String driver) {
+        return changed(copy -> copy.driversTrackingCapacity = driversTrackingCapacity.remove(driver));
+    }
+
+    public Storage withAttachment(Attachment attachment) {
+        return changed(copy -> copy.attachmentsByNode =
+                attachmentsByNode.put(attachment.nodeName(), HashSet.of(attachment), Set::addAll));
+    }
+
+    public Storage withoutAttachment(Attachment attachment) {
+        return changed(copy -> copy.attachmentsByNode = without(attachmentsByNode, attachment.nodeName(), attachment));
+    }
+
+    /** Records a binding, which uses up the volume that it names. */
+    public Storage withChoice(VolumeBindingChoice choice) {
+        return changed(copy -> {
+            copy.choices = choices.put(choice.claim(), choice);
+            volumes.get(choice.volumeName()).forEach(copy::withdraw);
+        });
+    }
+
+    /** Takes a binding back, which frees its volume. */
+    public Storage withoutChoice(ObjectKey claim) {
+        return changed(copy -> {
+            copy.choices = choices.remove(claim);
+            choices.get(claim)
+                    .flatMap(choice -> volumes.get(choice.volumeName()))
+                    .forEach(copy::offer);
+        });
+    }
+
+    private void offer(VolumeInfo volume) {
+        if (volume.available()) {
+            availableByClass = availableByClass.put(
+                    volume.storageClass(), TreeSet.of(SMALLEST_FIRST, volume), (all, one) -> all.add(volume));
+        }
+    }
+
+    private void withdraw(VolumeInfo volume) {
+        availableByClass = without(availableByClass, volume.storageClass(), volume);
+    }
+
+    private static <V> Map<String, Set<V>> without(Map<String, Set<V>> groups, String key, V value) {
+        Set<V> rest = groups.getOrElse(key, HashSet.empty()).remove(value);
+        return rest.isEmpty() ? groups.remove(key) : groups.put(key, rest);
+    }
+
+    private Storage changed(Consumer<Storage> change) {
+        Storage copy = new Storage();
+        copy.claims = claims;
+        copy.volumes = volumes;
+        copy.classes = classes;
+        copy.capacities = capacities;
+        copy.driversTrackingCapacity = driversTrackingCapacity;
+        copy.attachmentsByNode = attachmentsByNode;
+        copy.choices = choices;
+        copy.availableByClass = availableByClass;
+        change.accept(copy);
+        return copy;
+    }
+
+    private List<Object> contents() {
+        return List.of(claims, volumes, classes, capacities, driversTrackingCapacity, attachmentsByNode, choices);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Storage that && contents().equals(that.contents());
+    }
+
+    @Override
+    public int hashCode() {
+        return contents().hashCode();
+    }
+}
