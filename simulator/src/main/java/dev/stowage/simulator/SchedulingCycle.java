@@ -1,0 +1,161 @@
+package dev.stowage.simulator;
+
+import dev.stowage.simulator.framework.FilterPlugin;
+import dev.stowage.simulator.framework.NodeFilter;
+import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Reservation;
+import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.ClusterObjects;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.PodInfo;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt to schedule one pod: PreFilter has run, and any number of nodes can be filtered. It is valid until the
+ * snapshot changes.
+ */
+public final class SchedulingCycle {
+    private static final String NOMINATED = "room is held for nominated pods: ";
+
+    private record Step(String plugin, NodeFilter filter) {}
+
+    private final List<FilterPlugin> plugins;
+    private final ClusterSnapshot snapshot;
+    private final PodInfo pod;
+    private final List<Step> steps = new ArrayList<>(8);
+    private @Nullable Step narrowing;
+    private Verdict preFilter;
+
+    /** Runs PreFilter, unless the pod was stopped before it. */
+    SchedulingCycle(List<FilterPlugin> plugins, ClusterSnapshot snapshot, PodInfo pod, Verdict admission) {
+        this.plugins = plugins;
+        this.snapshot = snapshot;
+        this.pod = pod;
+        preFilter = admission;
+        for (int i = 0; admission.fits() && i < plugins.size(); i++) {
+            PreFilterResult result = plugins.get(i).preFilter(pod, snapshot);
+            if (result instanceof Verdict verdict) {
+                // The first objection stands, except that a pod which cannot be evaluated never counts as rejected.
+                if (!verdict.fits() && (preFilter.fits() || (isUnknown(verdict) && !isUnknown(preFilter)))) {
+                    preFilter = verdict.by(plugins.get(i).name());
+                }
+            } else {
+                add(new Step(plugins.get(i).name(), (NodeFilter) result));
+            }
+        }
+    }
+
+    private void add(Step step) {
+        steps.add(step);
+        if (narrowing == null && step.filter().onlyNodes().isPresent()) {
+            narrowing = step;
+        }
+    }
+
+    private static boolean isUnknown(Verdict verdict) {
+        return verdict.outcome() == Verdict.Outcome.NOT_EVALUATED;
+    }
+
+    public PodInfo pod() {
+        return pod;
+    }
+
+    /** What PreFilter said. Unless it fits, this is the verdict on every node. */
+    public Verdict preFilterVerdict() {
+        return preFilter;
+    }
+
+    /** The verdict of the first plugin that objects to the node. The pod must pass both with and without the pods nominated to it. */
+    public Verdict filter(NodeInfo node) {
+        if (!preFilter.fits()) {
+            return preFilter;
+        }
+        List<PodInfo> ahead = nominatedAhead(node);
+        if (ahead.isEmpty()) {
+            return runFilters(node);
+        }
+        Verdict alone = runFilters(node);
+        Verdict crowded = snapshot.tryOut(() -> {
+            ahead.forEach(other -> snapshot.forceAddPod(other, node.name()));
+            SchedulingCycle again = new SchedulingCycle(plugins, snapshot, pod, Verdict.FITS);
+            return again.preFilter.fits() ? again.runFilters(snapshot.nodeInfo(node.name())) : again.preFilter;
+        });
+        if (crowded.fits()
+                || (crowded.plugin().equals(alone.plugin()) && crowded.reasons().equals(alone.reasons()))) {
+            return alone;
+        }
+        // A nominated pod may yet go elsewhere, so this rejection promises nothing about the future.
+        Verdict held = crowded.outcome() == Verdict.Outcome.REJECTED
+                ? Verdict.rejected(crowded::reasons).by(crowded.plugin())
+                : crowded;
+        return held.withDetails(NOMINATED + Phrases.some(ahead.stream()));
+    }
+
+    private List<PodInfo> nominatedAhead(NodeInfo node) {
+        if (snapshot.objects().nominations().isEmpty()) {
+            return List.of();
+        }
+        return snapshot.objects()
+                .nominatedTo(node.name())
+                .filter(other ->
+                        other.priority() >= pod.priority() && !other.key().equals(pod.key()))
+                .toJavaList();
+    }
+
+    private Verdict runFilters(NodeInfo node) {
+        if (narrowing != null && !narrowing.filter().onlyNodes().orElseThrow().contains(node.name())) {
+            return Verdict.rejected("node(s) didn't satisfy plugin(s) [" + narrowing.plugin() + "]")
+                    .lasting()
+                    .unresolvable()
+                    .by(narrowing.plugin());
+        }
+        for (int i = 0; i < steps.size(); i++) {
+            Verdict verdict = steps.get(i).filter().filter(node);
+            if (!verdict.fits()) {
+                return verdict.by(steps.get(i).plugin());
+            }
+        }
+        return Verdict.FITS;
+    }
+
+    /** The figures and objects behind a verdict that this cycle gave for each of the nodes. */
+    public List<String> details(Verdict verdict, List<NodeInfo> nodes) {
+        if (!verdict.details().isEmpty() || !preFilter.fits() || nodes.isEmpty()) {
+            return verdict.details();
+        }
+        return steps.stream()
+                .filter(step -> step.plugin().equals(verdict.plugin()))
+                .flatMap(step -> step.filter().details(nodes).stream())
+                .toList();
+    }
+
+    /**
+     * Reserves a node that has passed {@link #filter}, and puts the pod on it. If a plugin refuses, nothing changes.
+     * Otherwise the cycle is over.
+     */
+    public Verdict place(NodeInfo node) {
+        Verdict verdict = reserve(node);
+        if (verdict.fits()) {
+            snapshot.forceAddPod(pod, node.name());
+        }
+        return verdict;
+    }
+
+    Verdict reserve(NodeInfo node) {
+        ClusterObjects objects = snapshot.objects();
+        for (int i = 0; i < steps.size(); i++) {
+            Reservation reservation = steps.get(i).filter().reserve(node);
+            if (!reservation.verdict().fits()) {
+                return reservation.verdict().by(steps.get(i).plugin());
+            }
+            objects = reservation.applyTo(objects);
+        }
+        ClusterObjects reserved = objects;
+        snapshot.update(unused -> reserved);
+        return Verdict.FITS;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.stowage.simulator.plugins.nodevolumelimits;
+
+import dev.stowage.simulator.framework.NodeFilter;
+import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.storage.Attachment;
+import dev.stowage.snapshot.storage.NodeCsiDriver;
+import dev.stowage.snapshot.storage.Storage;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** Checks that each CSI driver can attach the pod's volumes besides those that the node has already. */
+public final class NodeVolumeLimits implements BuiltInFilter {
+    private static final Verdict FULL =
+            Verdict.rejected("node(s) exceed max volume count").lasting();
+
+    private record Excess(String driver, long wanted, long attached, int limit) {}
+
+    private record Filter(Set<Attachable> wanted, Storage storage) implements NodeFilter {
+        @Override
+        public Verdict filter(NodeInfo node) {
+            return excess(node).isEmpty() ? Verdict.FITS : FULL;
+        }
+
+        @Override
+        public List<String> details(List<NodeInfo> nodes) {
+            Excess excess = excess(nodes.get(0)).orElseThrow();
+            return List.of("needs " + Phrases.count(excess.wanted(), "volume") + " of " + excess.driver() + "; "
+                    + Phrases.node(nodes.get(0)) + " has " + excess.attached() + " attached, of at most "
+                    + excess.limit());
+        }
+
+        private Optional<Excess> excess(NodeInfo node) {
+            Set<Attachable> inUse = null;
+            for (Map.Entry<String, NodeCsiDriver> entry :
+                    node.spec().csiDrivers().entrySet()) {
+                String driver = entry.getKey();
+                OptionalInt limit = entry.getValue().attachLimit();
+                if (limit.isPresent() && count(wanted, driver, Set.of()) > 0) {
+                    inUse = inUse == null ? Attachable.on(node, storage) : inUse;
+                    long added = count(wanted, driver, inUse);
+                    long attached = count(inUse, driver, Set.of()) + count(stillAttached(node), driver, inUse);
+                    if (added > 0 && attached + added > limit.getAsInt()) {
+                        return Optional.of(new Excess(driver, added, attached, limit.getAsInt()));
+                    }
+                }
+            }
+            return Optional.empty();
+        }
+
+        private Set<Attachable> stillAttached(NodeInfo node) {
+            Set<Attachable> attached = new HashSet<>();
+            for (Attachment attachment : storage.attachmentsOn(node.name())) {
+                storage.volume(attachment.volumeName())
+                        .ifPresent(volume -> attached.add(new Attachable(attachment.driver(), volume.handle())));
+            }
+            return attached;
+        }
+
+        private static long count(Set<Attachable> volumes, String driver, Set<Attachable> except) {
+            return volumes.stream()
+                    .filter(volume -> volume.driver().equals(driver) && !except.contains(volume))
+                    .count();
+        }
+    }
+
+    @Override
+    public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
+        Storage storage = cluster.objects().storage();
+        return pod.volumes().isEmpty() ? PreFilterResult.SKIP : new Filter(Attachable.of(pod, storage), storage);
+    }
+}
