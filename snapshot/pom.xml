@@ -12,6 +12,11 @@
   <artifactId>stowage-snapshot</artifactId>
   <description>Immutable cluster values, the forkable snapshot and the dump reader</description>
 
+  <properties>
+    <!-- Replaying known inputs needs no instrumentation, which would slow the other tests. -->
+    <jazzer.hooks>false</jazzer.hooks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -71,5 +76,38 @@
       <artifactId>stowage-testdata</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <version>0.24.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <jazzer.hooks>${jazzer.hooks}</jazzer.hooks>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>env.JAZZER_FUZZ</name>
+        </property>
+      </activation>
+      <properties>
+        <jazzer.hooks>true</jazzer.hooks>
+      </properties>
+    </profile>
+  </profiles>
 </project>

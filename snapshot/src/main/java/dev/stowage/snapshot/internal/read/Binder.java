@@ -95,7 +95,7 @@ final class Binder {
         }
         List<@Nullable Object> bound = new ArrayList<>(list.size());
         for (int i = 0; i < list.size(); i++) {
-            // A stray dash is no container or toleration. An empty toleration would tolerate too much.
+            // A stray dash is no container or toleration.
             if (elements.sort() != Shape.Sort.BEAN || !Plain.isNull(list.get(i))) {
                 path.add(i);
                 bound.add(value(list.get(i), elements, selection));

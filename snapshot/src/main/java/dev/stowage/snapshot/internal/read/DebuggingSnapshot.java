@@ -1,9 +1,9 @@
 package dev.stowage.snapshot.internal.read;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * The answer of the Cluster Autoscaler's {@code /snapshotz}: nodes with their pods, the pending pods that it found room
@@ -16,7 +16,6 @@ final class DebuggingSnapshot {
 
     private static final String TEMPLATES = "TemplateNodes";
     private static final ObjectType NODE = new ObjectType("v1", "Node");
-    private static final ObjectType NODE_GROUP = new ObjectType(Kinds.STOWAGE_VERSION, "NodeGroup");
 
     private final Dispatcher dispatcher;
 
@@ -35,16 +34,12 @@ final class DebuggingSnapshot {
         }
         deliverNodes(document.get(NODES), origin);
         dispatcher.deliver(document.get(PENDING), POD, origin);
-        Mapping templates = document.child(TEMPLATES);
-        Map<String, Integer> uses = new HashMap<>();
-        for (int i = 0; i < templates.size(); i++) {
-            uses.merge(lastSegment(templates.key(i)), 1, Integer::sum);
+        Mapping byId = document.child(TEMPLATES);
+        SortedMap<String, Mapping> templates = new TreeMap<>();
+        for (int i = 0; i < byId.size(); i++) {
+            templates.put(byId.key(i), entry(byId.value(i), origin));
         }
-        for (int i = 0; i < templates.size(); i++) {
-            String id = templates.key(i);
-            String name = uses.getOrDefault(lastSegment(id), 0) == 1 ? lastSegment(id) : id;
-            dispatcher.deliver(nodeGroup(name, entry(templates.value(i), origin)), NODE_GROUP, origin);
-        }
+        dispatcher.deliver(TemplateNodes.toObjects(templates), ObjectType.UNKNOWN, origin);
     }
 
     /** Delivers an entry of the node list, or a list of them. */
@@ -63,23 +58,5 @@ final class DebuggingSnapshot {
             return entry;
         }
         throw origin.refuse("an entry of the debugging snapshot has no Node");
-    }
-
-    /** Some clouds identify a group by a URL. */
-    private static String lastSegment(String id) {
-        return id.substring(id.lastIndexOf('/') + 1);
-    }
-
-    private static Mapping nodeGroup(String name, Mapping entry) {
-        Mapping node = entry.child("Node");
-        Mapping labels = node.child("metadata").child("labels").filter(key -> !key.equals("kubernetes.io/hostname"));
-        Mapping empty = new Mapping(entry.line());
-        Mapping template = empty.with("metadata", empty.with("labels", labels))
-                .with("spec", node.child("spec").filter("taints"::equals))
-                .with(
-                        "status",
-                        node.child("status").filter(Set.of("allocatable", "capacity", "declaredFeatures")::contains));
-        return empty.with("metadata", empty.with("name", name))
-                .with("spec", empty.with("template", empty.with("node", template)));
     }
 }

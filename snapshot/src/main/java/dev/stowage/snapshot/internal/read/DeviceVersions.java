@@ -67,7 +67,7 @@ final class DeviceVersions {
 
     private static Mapping request(Mapping request) {
         Mapping outer = request.filter(REQUEST_FIELDS::contains);
-        boolean alternatives = request.get("firstAvailable") instanceof List<?> list && !list.isEmpty();
+        boolean alternatives = !request.list("firstAvailable").isEmpty();
         return alternatives || request.has("exactly")
                 ? outer
                 : outer.with("exactly", request.filter(key -> !REQUEST_FIELDS.contains(key)));

@@ -11,6 +11,8 @@ final class Dispatcher {
     static final String LIST_WITHOUT_KIND =
             "the list has no kind; kubectl writes it after the items, so the file seems to be cut off";
 
+    private static final ObjectType TIMELINE = new ObjectType(Kinds.STOWAGE_VERSION, "Timeline");
+
     private final ObjectSink sink;
     private final Findings findings;
 
@@ -27,18 +29,16 @@ final class Dispatcher {
             objects.forEach(object -> deliver(object, fallback, start));
         } else if (!Plain.isNull(tree)) {
             throw start.refuse("expected a Kubernetes object in YAML or JSON, but found the text \""
-                    + Scalars.shortened(Scalars.string(tree)) + '"');
+                    + Scalars.shortened(Scalars.string(tree)) + "\"; if kubectl printed it, add -o yaml");
         }
-    }
-
-    void warn(String text) {
-        findings.warn(text);
     }
 
     private void deliverMapping(Mapping object, ObjectType fallback, Origin origin) {
         ObjectType type = ObjectType.of(object, fallback);
         if (type.kind().isEmpty() && DebuggingSnapshot.matches(object)) {
             new DebuggingSnapshot(this).deliver(object, origin);
+        } else if (type.kind().equals("Status") && object.text("status").equals("Failure")) {
+            throw origin.refuse("this is the API server's refusal, not a dump: " + object.text("message"));
         } else if (object.get("items") instanceof List<?> items) {
             if (type.kind().isEmpty()) {
                 throw origin.refuse(LIST_WITHOUT_KIND);
@@ -68,8 +68,36 @@ final class Dispatcher {
             } else {
                 skip(type);
             }
+            if (type.equals(TIMELINE)) {
+                checkApplied(object, warnings);
+            }
         } catch (InputException problem) {
             throw located(problem, object, type, origin);
+        }
+    }
+
+    /** What a Timeline applies is bound again when it is played, but then there is no line to name and no report. */
+    private void checkApplied(Mapping timeline, Consumer<InputException> warnings) {
+        List<?> events = timeline.child("spec").list("events");
+        for (int i = 0; i < events.size(); i++) {
+            List<?> applied = events.get(i) instanceof Mapping event ? event.list("apply") : List.of();
+            for (int j = 0; j < applied.size(); j++) {
+                if (applied.get(j) instanceof Mapping object) {
+                    checkNested(object, "spec.events[" + i + "].apply[" + j + "]", warnings);
+                }
+            }
+        }
+    }
+
+    private void checkNested(Mapping object, String field, Consumer<InputException> warnings) {
+        ObjectType type = ObjectType.of(object, ObjectType.UNKNOWN);
+        try {
+            if (Kinds.bind(type, object, warning -> warnings.accept(warning.inField(field)))
+                    .isEmpty()) {
+                skip(type);
+            }
+        } catch (InputException problem) {
+            throw problem.inField(field);
         }
     }
 

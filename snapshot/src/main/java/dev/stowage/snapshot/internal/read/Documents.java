@@ -8,7 +8,7 @@ final class Documents {
 
     private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
     private static final int MAX_MARKER_LENGTH = 1024;
-    private static final Pattern TABLE_HEADING = Pattern.compile("(NAMESPACE|NAME)\\s+[A-Z][A-Z ()/\\t-]*");
+    private static final Pattern TABLE_HEADING = Pattern.compile("(NAMESPACE|NAME)\\s+[A-Z][A-Z0-9 ()/%_.\\t-]*");
 
     private final ByteScanner in;
     private final Workers workers;

@@ -28,7 +28,8 @@ sealed interface Fragment {
         public Object parse(Selection selection) {
             return syntax == Syntax.JSON
                     ? JsonTrees.parse(bytes, origin, selection)
-                    : YamlTrees.parse(bytes, origin, new Anchors());
+                    : BlockYaml.parse(bytes, origin, selection)
+                            .orElseGet(() -> YamlTrees.parse(bytes, origin, new Anchors()));
         }
     }
 

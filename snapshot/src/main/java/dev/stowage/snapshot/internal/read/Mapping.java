@@ -102,6 +102,11 @@ final class Mapping {
         return get(key) instanceof Mapping child ? child : new Mapping(line);
     }
 
+    /** The key's list; an empty one if it has none. */
+    List<?> list(String key) {
+        return get(key) instanceof List<?> list ? list : List.of();
+    }
+
     /** The line of a field such as {@code spec.containers[0].name}, or of its nearest parent that exists. */
     int lineOf(String path) {
         // Keys may hold dots, as in nvidia.com/gpu, so the longest key that starts the path is the one.

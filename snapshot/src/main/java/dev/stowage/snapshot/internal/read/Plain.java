@@ -55,13 +55,15 @@ record Plain(String text) {
         return DECIMAL.matcher(digits).matches() ? Optional.of(new BigDecimal(digits)) : Optional.empty();
     }
 
-    /** The key that this scalar is: kubectl reads {@code on:} as {@code true} and {@code 010:} as {@code 8}. */
-    String asKey() {
-        Optional<Boolean> bool = bool();
+    /** The key that a plain scalar is: kubectl reads {@code on:} as {@code true} and {@code 010:} as {@code 8}. */
+    static String key(String text) {
+        Plain plain = new Plain(text);
+        Optional<Boolean> bool = plain.bool();
         if (bool.isPresent()) {
             return bool.get().toString();
         }
-        return number().map(number -> number.stripTrailingZeros().toPlainString())
+        return plain.number()
+                .map(number -> number.stripTrailingZeros().toPlainString())
                 .orElse(text);
     }
 

@@ -89,7 +89,9 @@ final class YamlSplitter {
 
     private void skipLine() {
         for (int next = in.nextOf(LINE); next != '\n' && next != ByteScanner.END; next = in.nextOf(LINE)) {
-            mayUseAnchors |= in.peek(0) > ' ' && startsValue();
+            // Shell commands and globs are common in a dump, and no one names an anchor so.
+            boolean named = in.peek(0) > ' ' && (next == '&' ? "&" : "*/.").indexOf(in.peek(0)) < 0;
+            mayUseAnchors |= named && startsValue();
         }
     }
 

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -134,6 +135,9 @@ final class YamlTrees {
     }
 
     private static Object scalar(ScalarEvent scalar) {
+        if (scalar.getTag().filter((TAGS + "binary")::equals).isPresent()) {
+            return new String(Base64.getMimeDecoder().decode(scalar.getValue()), StandardCharsets.UTF_8);
+        }
         boolean typed = scalar.getTag().map(TYPED_TAGS::contains).orElse(scalar.isPlain());
         return typed ? new Plain(scalar.getValue()) : scalar.getValue();
     }
@@ -154,7 +158,7 @@ final class YamlTrees {
             if (key.equals(MERGE)) {
                 merge(value, mapping, next);
             } else if (key instanceof Plain plain) {
-                mapping.add(plain.asKey(), value, line(next));
+                mapping.add(Plain.key(plain.text()), value, line(next));
             } else if (key instanceof String text) {
                 mapping.add(text, value, line(next));
             } else {
