@@ -23,6 +23,11 @@ public final class PoolUsage {
         return byDevice.isEmpty();
     }
 
+    /** How many devices are held, wholly or in part. */
+    public int deviceCount() {
+        return byDevice.size();
+    }
+
     /** The holds on a device, by claim. */
     public List<Hold> holds(String device) {
         return byDevice.getOrElse(device, List.of());

@@ -1,0 +1,128 @@
+package dev.stowage.dra.internal;
+
+import dev.stowage.dra.AllocationOutcome;
+import dev.stowage.snapshot.devices.ClaimInfo;
+import dev.stowage.snapshot.devices.ClaimSpec;
+import dev.stowage.snapshot.devices.DeviceConstraint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Works out why claims cannot be met on a node, from the plainest cause to the most involved. */
+final class Explanation {
+    private final Solver solver;
+    private final Site site;
+
+    Explanation(Solver solver, Site site) {
+        this.solver = solver;
+        this.site = site;
+    }
+
+    List<String> of(List<ClaimInfo> claims) {
+        Inventory inventory = solver.inventory(site);
+        List<Slot> slots = solver.slots(inventory, claims);
+        List<String> lines = new ArrayList<>();
+        for (Slot slot : slots) {
+            List<Shortage> shortages = slot.options().stream()
+                    .map(option -> new Shortage(option, inventory))
+                    .toList();
+            if (shortages.stream().allMatch(Shortage::exists)) {
+                shortages.forEach(shortage -> lines.add(shortage.describe()));
+            }
+        }
+        if (lines.isEmpty()) {
+            claims.stream()
+                    .filter(claim -> !claim.spec().constraints().isEmpty())
+                    .forEach(claim -> lines.addAll(constraintsAtFault(claim, slots)));
+        }
+        if (lines.isEmpty()) {
+            lines.add(competition(slots));
+        }
+        inventory.pools.stream()
+                .filter(pool -> !pool.isUsable())
+                .map(Explanation::describe)
+                .forEach(lines::add);
+        return List.copyOf(lines);
+    }
+
+    /** The constraints that each defeat a claim which could be met without any; or all, if it takes them together. */
+    private List<String> constraintsAtFault(ClaimInfo claim, List<Slot> slots) {
+        List<DeviceConstraint> constraints = claim.spec().constraints();
+        if (!isRefused(claim, constraints) || isRefused(claim, List.of())) {
+            return List.of();
+        }
+        List<String> lines = constraints.stream()
+                .filter(constraint -> isRefused(claim, List.of(constraint)))
+                .map(constraint -> "claim " + claim.key() + ": enough devices are free, but not with " + constraint
+                        + "; " + valuesOf(constraint, claim, slots))
+                .toList();
+        return lines.isEmpty()
+                ? List.of("claim " + claim.key() + ": enough devices are free, but not with all of "
+                        + Words.list(constraints))
+                : lines;
+    }
+
+    private boolean isRefused(ClaimInfo claim, List<DeviceConstraint> constraints) {
+        ClaimSpec spec = new ClaimSpec(claim.spec().requests(), constraints, List.of());
+        ClaimInfo variant = new ClaimInfo(claim.key(), null, spec, null, List.of(), Set.of());
+        return solver.solve(site, List.of(variant)) instanceof AllocationOutcome.Unavailable;
+    }
+
+    private static String valuesOf(DeviceConstraint constraint, ClaimInfo claim, List<Slot> slots) {
+        SortedMap<String, Long> counts = slots.stream()
+                .flatMap(slot -> slot.options().stream())
+                .filter(option -> option.claim.key().equals(claim.key())
+                        && option.ties.stream().anyMatch(tie -> tie.constraint.equals(constraint)))
+                .flatMap(option -> option.candidates.stream().filter(option::canUse))
+                .distinct()
+                .map(unit -> Optional.ofNullable(unit.device.properties().attribute(constraint.attribute()))
+                        .map(value -> "with " + value)
+                        .orElse("without it"))
+                .collect(Collectors.groupingBy(value -> value, TreeMap::new, Collectors.counting()));
+        return "the free ones are "
+                + Words.list(counts.entrySet().stream()
+                        .map(count -> count.getValue() + " " + count.getKey())
+                        .toList());
+    }
+
+    private static String competition(List<Slot> slots) {
+        List<Option> options =
+                slots.stream().flatMap(slot -> slot.options().stream()).toList();
+        List<Unit> free = options.stream()
+                .flatMap(option -> option.candidates.stream().filter(option::canUse))
+                .distinct()
+                .toList();
+        long needed = slots.stream().mapToLong(Slot::fewestDevices).sum();
+        String cause = "";
+        if (free.stream().anyMatch(unit -> !unit.counterDraw.isEmpty()) && needed <= free.size()) {
+            cause = ", but they are partitions that draw on the same counters";
+        } else if (free.stream().anyMatch(Unit::isShared)) {
+            cause = ", but too little of their capacity is left for all";
+        } else if (needed <= free.size()) {
+            cause = ", but no choice among them meets every request and constraint at once";
+        }
+        return (slots.size() == 1
+                        ? options.get(0) + " needs "
+                        : "the " + slots.size() + " requests of "
+                                + Words.list(options.stream()
+                                        .map(option -> "claim " + option.claim.key())
+                                        .distinct()
+                                        .toList())
+                                + " together need ")
+                + Words.count(needed, "device") + "; " + free.size() + " that match "
+                + (free.size() == 1 ? "is" : "are") + " free" + cause;
+    }
+
+    private static String describe(Pool pool) {
+        return "pool " + pool.id() + " gives no devices: "
+                + (pool.isComplete()
+                        ? pool.shape().problem()
+                        : "generation " + pool.slices().get(0).generation() + " has "
+                                + Words.count(pool.slices().size(), "slice") + " and should have "
+                                + pool.slices().get(0).sliceCount());
+    }
+}
