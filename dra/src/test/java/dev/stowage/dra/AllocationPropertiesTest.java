@@ -10,16 +10,21 @@ import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.testdata.devices.DeviceCase;
 import dev.stowage.testdata.devices.Devices;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import net.jqwik.api.statistics.Statistics;
+import net.jqwik.api.lifecycle.AfterProperty;
 
 class AllocationPropertiesTest {
+    private final Map<Class<?>, Integer> outcomes = new HashMap<>();
+
     @Provide
     Arbitrary<DeviceCase> cases() {
         return DeviceCase.cases();
@@ -42,25 +47,38 @@ class AllocationPropertiesTest {
             List<ClaimInfo> claims = rig.claims(pod(i), random.claimsByPod().get(i));
             BruteForce judge = new BruteForce(rig.dra, claims);
             AllocationOutcome outcome = rig.allocate(claims);
-            Statistics.collect(outcome.getClass());
+            outcomes.merge(outcome.getClass(), 1, Integer::sum);
             if (outcome instanceof AllocationOutcome.Allocated allocated) {
-                assertThat(judge.accepts(allocated.allocations()))
+                assertThat(judge.accepts(allocated.allocations()) || judge.hasPartlyEnforcedConstraint())
                         .as("pod %d got %s", i, allocated)
                         .isTrue();
                 assertThat(new BruteForce(rig.dra, List.of()).isOverAllocated()).isFalse();
             } else if (outcome instanceof AllocationOutcome.Unavailable refusal) {
-                assertThat(judge.hasSolution()).as("pod %d has a solution", i).isFalse();
-                assertThat(refusal.details().get()).isNotEmpty();
+                List<String> details = refusal.details().get();
+                assertThat(details).isNotEmpty();
+                if (judge.isFreeOfQuirks()) {
+                    assertThat(judge.hasSolution())
+                            .as("pod %d has a solution", i)
+                            .isFalse();
+                } else if (!judge.hasPartlyEnforcedConstraint()) {
+                    assertThat(details.get(0).contains("the scheduler misses them"))
+                            .as("pod %d: %s", i, details)
+                            .isEqualTo(judge.hasSolution());
+                }
             } else {
                 // In Kubernetes, All under a constraint that it breaks is an error.
                 assertThat(((AllocationOutcome.Failed) outcome).message())
                         .endsWith("constraint would not be satisfied");
             }
         }
-        Statistics.coverage(seen -> {
-            seen.check(AllocationOutcome.Allocated.class).percentage(share -> share > 15);
-            seen.check(AllocationOutcome.Unavailable.class).percentage(share -> share > 15);
-        });
+    }
+
+    @AfterProperty
+    void bothAnswersWereCommon() {
+        if (!outcomes.isEmpty()) {
+            assertThat(outcomes.get(AllocationOutcome.Allocated.class)).isGreaterThan(500);
+            assertThat(outcomes.get(AllocationOutcome.Unavailable.class)).isGreaterThan(500);
+        }
     }
 
     @Property(seed = "4", tries = 150)
@@ -96,7 +114,7 @@ class AllocationPropertiesTest {
         }
     }
 
-    @net.jqwik.api.Example
+    @Example
     void dimensionsCountDevicesTheirScarceSubsetsAndSharedCapacity() {
         Rig rig = new Rig(Devices.local(
                 "node",

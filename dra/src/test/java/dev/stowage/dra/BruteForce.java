@@ -42,6 +42,30 @@ final class BruteForce {
         return extend(List.of(), 0, 0);
     }
 
+    /** Whether the scheduler can be expected to follow its API here, and so to agree with brute force. */
+    boolean isFreeOfQuirks() {
+        List<DeviceInfo> partitions = slice.devices().stream()
+                .filter(device -> !device.consumesCounters().isEmpty())
+                .toList();
+        return !hasPartlyEnforcedConstraint()
+                && partitions.stream()
+                        .noneMatch(
+                                device -> isShared(device) || !device.taints().isEmpty())
+                && (partitions.isEmpty()
+                        || claims.stream()
+                                .allMatch(claim -> claim.spec().constraints().isEmpty()));
+    }
+
+    boolean hasPartlyEnforcedConstraint() {
+        return claims.stream()
+                .map(ClaimInfo::spec)
+                .anyMatch(spec -> spec.constraints().stream()
+                                .anyMatch(constraint -> constraint.kind() == DeviceConstraint.Kind.DISTINCT)
+                        && spec.requests().stream()
+                                .flatMap(request -> request.alternatives().stream())
+                                .anyMatch(option -> option.count().orElse(2) > 1));
+    }
+
     boolean accepts(List<Allocation> allocations) {
         List<Use> uses = new ArrayList<>();
         for (int claim = 0; claim < claims.size(); claim++) {

@@ -123,6 +123,23 @@ class DeviceAllocatorTest {
     }
 
     @Test
+    void likeTheSchedulerItComparesADeviceOnlyWithTheLatestOfItsOwnRequest() {
+        Rig rig = new Rig(local("node", 3, i -> "attributes: {numa: {int: " + i % 2 + "}}"));
+        assertThat(rig.devices(wanting("count: 3") + ", constraints: [{distinctAttribute: gpu.example.com/numa}]"))
+                .hasSize(3);
+    }
+
+    @Test
+    void likeTheSchedulerItLosesTheCountersOfATaintedPartitionAndSaysSo() {
+        String uses = "consumesCounters: [{counterSet: card, counters: {slots: {value: 1}}}]";
+        Rig rig = new Rig(slice(
+                "s",
+                "nodeName: node, sharedCounters: [{name: card, counters: {slots: {value: 1}}}], devices: "
+                        + devices(2, i -> uses + (i == 0 ? ", taints: [{key: worn, effect: NoSchedule}]" : ""))));
+        assertThat(rig.refusal(wanting("")).get(0)).contains("the scheduler misses them");
+    }
+
+    @Test
     void adminAccessSeesUsedDevicesAndTakesNoneAway() {
         Rig rig = gpus(2);
         rig.allocate(wanting(""));

@@ -2,12 +2,10 @@ package dev.stowage.dra.internal;
 
 import dev.stowage.dra.AllocationOutcome;
 import dev.stowage.snapshot.devices.ClaimInfo;
-import dev.stowage.snapshot.devices.ClaimSpec;
 import dev.stowage.snapshot.devices.DeviceConstraint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -33,6 +31,11 @@ final class Explanation {
             if (shortages.stream().allMatch(Shortage::exists)) {
                 shortages.forEach(shortage -> lines.add(shortage.describe()));
             }
+        }
+        if (lines.isEmpty() && Quirks.apply(slots) && isMissed(Quirks.relax(claims, slots))) {
+            lines.add(
+                    "there are free devices for every request, but the scheduler misses them: it keeps the shared counters"
+                            + " of the partitions that it passes over for a taint or constraint");
         }
         if (lines.isEmpty()) {
             claims.stream()
@@ -67,9 +70,13 @@ final class Explanation {
     }
 
     private boolean isRefused(ClaimInfo claim, List<DeviceConstraint> constraints) {
-        ClaimSpec spec = new ClaimSpec(claim.spec().requests(), constraints, List.of());
-        ClaimInfo variant = new ClaimInfo(claim.key(), null, spec, null, List.of(), Set.of());
-        return solver.solve(site, List.of(variant)) instanceof AllocationOutcome.Unavailable;
+        return solver.solve(site, List.of(Quirks.constrainedBy(claim, constraints)))
+                instanceof AllocationOutcome.Unavailable;
+    }
+
+    private boolean isMissed(List<ClaimInfo> relaxed) {
+        return solver.solve(site, relaxed) instanceof AllocationOutcome.Unavailable
+                && solver.hasSolution(site, relaxed);
     }
 
     private static String valuesOf(DeviceConstraint constraint, ClaimInfo claim, List<Slot> slots) {

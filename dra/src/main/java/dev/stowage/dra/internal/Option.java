@@ -96,11 +96,11 @@ final class Option {
 
     /** Whether a candidate could be picked now, constraints aside. */
     boolean canUse(Unit unit) {
-        return isFree(unit)
-                && !isBroken(unit)
-                && tolerates(unit)
-                && unit.hasCountersLeft()
-                && unit.capacity.covers(share(unit));
+        return hasRoomIn(unit) && !isBroken(unit) && tolerates(unit);
+    }
+
+    boolean hasRoomIn(Unit unit) {
+        return isFree(unit) && unit.hasCountersLeft() && unit.capacity.covers(share(unit));
     }
 
     boolean satisfiesConstraints(Unit unit) {

@@ -11,19 +11,27 @@ final class Search {
     /** A device picked for a request. */
     record Pick(Option option, Unit unit) {}
 
+    enum Style {
+        WITH_SHORTCUTS,
+        /** Every step that the scheduler takes, with its {@link Quirks}. */
+        STEP_BY_STEP
+    }
+
     private final List<Slot> slots;
+    private final Style style;
     private final Budget budget;
     private final List<Pick> picks = new ArrayList<>();
 
     /** Most searches never take a pick back, and they should not pay for looking ahead. */
-    private boolean hasBacktracked;
+    private boolean looksAhead;
 
-    Search(List<Slot> slots, long stepBudget) {
+    Search(List<Slot> slots, Style style, long stepBudget) {
         this.slots = slots;
+        this.style = style;
         this.budget = new Budget(stepBudget);
     }
 
-    /** Whether there is a solution. If not, the devices are left as they were. */
+    /** Whether there is a solution. It uses up the inventory that the slots were resolved against. */
     boolean run() {
         return fill(0);
     }
@@ -67,14 +75,19 @@ final class Search {
         budget.spend(1);
         Unit unit = option.candidates.get(position);
         if (!option.canUse(unit)) {
+            passOver(option, unit);
             return false;
         }
         if (!option.satisfiesConstraints(unit)) {
             throw Stop.failed(
                     option + ": cannot add device " + unit + " because a claim constraint would not be satisfied");
         }
-        pick(option, unit);
-        return pickAll(slot, option, position + 1) || unpick();
+        pick(slot, option, unit);
+        if (pickAll(slot, option, position + 1)) {
+            return true;
+        }
+        unpick(slot);
+        return false;
     }
 
     /** Picks in ascending order from a position on, since the order of a request's devices makes no difference. */
@@ -82,30 +95,43 @@ final class Search {
         if (missing == 0) {
             return fill(slot + 1);
         }
-        List<Unit> deadEnds = List.of();
-        int last = option.candidates.size() - (option.canFail() ? 1 : missing);
+        List<Unit> deadEnds = new ArrayList<>();
+        int last = option.candidates.size() - (style == Style.STEP_BY_STEP || option.canFail() ? 1 : missing);
         for (int position = from; position <= last; position++) {
             budget.spend(1);
             Unit unit = option.candidates.get(position);
             if (option.isBroken(unit) && option.isFree(unit)) {
                 throw option.filter.problemWith(unit);
             }
-            if (!option.canUse(unit) || !option.satisfiesConstraints(unit) || repeats(unit, deadEnds, slot)) {
+            if (!option.canUse(unit) || !option.satisfiesConstraints(unit)) {
+                passOver(option, unit);
                 continue;
             }
-            if (hasBacktracked
+            if (repeats(unit, deadEnds, slot)) {
+                continue;
+            }
+            if (looksAhead
                     && !new Lookahead(budget)
                             .allows(option, missing, position, slots.subList(slot + 1, slots.size()))) {
                 return false;
             }
-            pick(option, unit);
-            if (pickSome(slot, option, missing - 1, position + 1) || unpick()) {
+            pick(slot, option, unit);
+            if (pickSome(slot, option, missing - 1, position + 1)) {
                 return true;
             }
-            deadEnds = deadEnds.isEmpty() ? new ArrayList<>() : deadEnds;
-            deadEnds.add(unit);
+            unpick(slot);
+            if (style == Style.WITH_SHORTCUTS) {
+                looksAhead = true;
+                deadEnds.add(unit);
+            }
         }
         return false;
+    }
+
+    private void passOver(Option option, Unit unit) {
+        if (style == Style.STEP_BY_STEP && option.hasRoomIn(unit)) {
+            unit.loseCounters();
+        }
     }
 
     /** Swapping two devices that nothing tells apart turns a solution into a solution, so one try stands for both. */
@@ -130,20 +156,20 @@ final class Search {
         return true;
     }
 
-    private void pick(Option option, Unit unit) {
+    private void pick(int slot, Option option, Unit unit) {
         unit.pick(option.claimIndex, option.share(unit));
         for (Tie tie : option.ties) {
-            tie.push(unit);
+            tie.push(slot, unit);
         }
         picks.add(new Pick(option, unit));
     }
 
-    /** Takes the last pick back. Always false, as the branch that it ends. */
-    private boolean unpick() {
+    private void unpick(int slot) {
         Pick pick = picks.remove(picks.size() - 1);
-        pick.option.ties.forEach(Tie::pop);
+        pick.option.ties.forEach(tie -> tie.pop(slot));
         pick.unit.unpick(pick.option.share(pick.unit));
-        hasBacktracked = true;
-        return false;
+        if (style == Style.STEP_BY_STEP && pick.unit.isShared()) {
+            pick.unit.loseCounters();
+        }
     }
 }

@@ -19,8 +19,11 @@ public final class Solver {
         try {
             Inventory inventory = inventory(site);
             List<Slot> slots = slots(inventory, claims);
-            Search search = new Search(slots, stepBudget);
-            if (search.run()) {
+            Search.Style style = Quirks.apply(slots) ? Search.Style.STEP_BY_STEP : Search.Style.WITH_SHORTCUTS;
+            Search search = new Search(slots, style, stepBudget);
+            // Going step by step can take very long to fail, so it is left for claims that have a chance.
+            if ((style == Search.Style.WITH_SHORTCUTS || hasSolution(site, Quirks.relax(claims, slots)))
+                    && search.run()) {
                 return new AllocationOutcome.Allocated(Results.of(site, claims, search.picks()));
             }
             String reason = inventory.hasInvalidPool()
@@ -30,6 +33,11 @@ public final class Solver {
         } catch (Stop stop) {
             return stop.outcome();
         }
+    }
+
+    /** Whether relaxed claims have a solution, be it one that the scheduler misses. */
+    boolean hasSolution(Site site, List<ClaimInfo> relaxed) {
+        return new Search(slots(inventory(site), relaxed), Search.Style.WITH_SHORTCUTS, stepBudget).run();
     }
 
     Inventory inventory(Site site) {

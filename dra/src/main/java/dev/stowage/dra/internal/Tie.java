@@ -18,6 +18,9 @@ final class Tie {
     private final @Nullable Attribute[] valueByUnit;
     private final List<Attribute> picked = new ArrayList<>();
 
+    /** By request, all that the scheduler remembers to keep values distinct: see {@link Quirks}. */
+    private final Map<Integer, Attribute> latest = new HashMap<>();
+
     Tie(DeviceConstraint constraint, List<Unit> units) {
         this.constraint = constraint;
         this.valueByUnit = new Attribute[units.size()];
@@ -38,16 +41,19 @@ final class Tie {
         }
         return switch (constraint.kind()) {
             case MATCH -> picked.isEmpty() || picked.get(0).equals(value);
-            case DISTINCT -> !picked.contains(value);
+            case DISTINCT -> !latest.containsValue(value);
         };
     }
 
-    void push(Unit unit) {
-        picked.add(requireNonNull(valueOf(unit)));
+    void push(int slot, Unit unit) {
+        Attribute value = requireNonNull(valueOf(unit));
+        picked.add(value);
+        latest.put(slot, value);
     }
 
-    void pop() {
+    void pop(int slot) {
         picked.remove(picked.size() - 1);
+        latest.remove(slot);
     }
 
     /** The most of these devices, each of which it admits, that it could admit together. */

@@ -93,6 +93,13 @@ final class Unit {
         }
     }
 
+    /** Takes the counters without the device: see {@link Quirks}. */
+    void loseCounters() {
+        if (!countersArePaid()) {
+            counters.take(counterDraw);
+        }
+    }
+
     /** Whether the two differ in nothing but what selectors and constraints see. */
     @SuppressWarnings("ReferenceEquality") // Draws compare only within one account.
     boolean isInSameStateAs(Unit other) {
