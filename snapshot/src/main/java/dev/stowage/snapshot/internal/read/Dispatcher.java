@@ -2,6 +2,7 @@ package dev.stowage.snapshot.internal.read;
 
 import dev.stowage.snapshot.model.InputException;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -55,8 +56,13 @@ final class Dispatcher {
     }
 
     private void deliverObject(Mapping object, ObjectType type, Origin origin) {
-        Consumer<InputException> warnings =
-                warning -> findings.warn(origin.atLine(object.lineOf(warning.field())), named(warning, object, type));
+        List<InputException> slips = new ArrayList<>();
+        // Finding a line takes time, and one more than the report shows is enough to mark it as cut short.
+        Consumer<InputException> warnings = slip -> {
+            if (slips.size() <= Findings.MAX_WARNINGS) {
+                slips.add(slip);
+            }
+        };
         try {
             if (occurrences(object, "kind") > 1 && occurrences(object, "metadata") > 1) {
                 warnings.accept(new InputException("is given twice, and the last one counts; is a --- missing?")
@@ -73,6 +79,9 @@ final class Dispatcher {
             }
         } catch (InputException problem) {
             throw located(problem, object, type, origin);
+        }
+        for (InputException slip : slips) {
+            findings.warn(origin.atLine(object.lineOf(slip.field())), named(slip, object, type));
         }
     }
 

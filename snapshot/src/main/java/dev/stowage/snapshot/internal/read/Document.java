@@ -60,9 +60,7 @@ final class Document implements AutoCloseable {
         } else if (!Plain.isNull(tree)) {
             throw fragment.origin().refuse("expected the fields of a list, such as kind; is the file cut off?");
         }
-        if (fields.size() > Limits.OBJECT_VALUES) {
-            throw origin.refuse(Limits.TOO_MANY_VALUES);
-        }
+
         ObjectType type = ObjectType.of(fields, ObjectType.UNKNOWN);
         if (hasKind() && (!type.apiVersion().isEmpty() || type.kind().equals("List"))) {
             release(type.items());

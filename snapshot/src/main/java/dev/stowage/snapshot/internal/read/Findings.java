@@ -11,7 +11,7 @@ import java.util.TreeSet;
 
 /** Collects the report from all threads, in an order that does not depend on them. Thread-safe. */
 final class Findings {
-    private static final int MAX_WARNINGS = 50;
+    static final int MAX_WARNINGS = 50;
 
     private record Warning(Origin origin, String text) implements Comparable<Warning> {
         @Override

@@ -2,8 +2,10 @@ package dev.stowage.snapshot.internal.read;
 
 import dev.stowage.snapshot.model.InputException;
 import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -41,7 +43,11 @@ final class JsonSplitter {
         }
         // Around a list that is cut out, the fields before and after it are completed to objects of their own.
         String opening = "";
+        Set<String> seen = new HashSet<>();
         for (Optional<String> list = skipToList(); list.isPresent(); list = skipToList()) {
+            if (!seen.add(list.get())) {
+                throw in.here().refuse('"' + list.get() + "\" is given twice");
+            }
             document.fields(take(opening, "]}"));
             readElements(consumerOf(list.get()));
             opening = "{\"\":null";

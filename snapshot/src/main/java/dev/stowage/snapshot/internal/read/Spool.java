@@ -1,87 +1,112 @@
 package dev.stowage.snapshot.internal.read;
 
-import java.io.EOFException;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Fragments that wait, in order. Past a few megabytes their text goes to a temporary file that only its owner reads. */
+/**
+ * The items of one list while they wait for its kind. Past a few megabytes their text goes to a temporary file that
+ * only its owner can read.
+ */
 final class Spool implements AutoCloseable {
     private static final int MEMORY_BYTES = 8 << 20;
+    private static final int BYTES_PER_FRAGMENT = 100;
 
-    private final Deque<Supplier<Fragment>> waiting = new ArrayDeque<>();
+    private final Deque<Fragment> inMemory = new ArrayDeque<>();
     private long bytes;
-    private @Nullable FileChannel file;
+    private @Nullable Overflow overflow;
 
     void add(Fragment fragment) {
-        bytes += fragment.size();
-        waiting.add(bytes > MEMORY_BYTES && fragment instanceof Fragment.Text text ? store(text) : () -> fragment);
+        bytes += fragment.size() + BYTES_PER_FRAGMENT;
+        if (bytes <= MEMORY_BYTES || !(fragment instanceof Fragment.Text text)) {
+            inMemory.add(fragment);
+            return;
+        }
+        try {
+            if (overflow == null) {
+                overflow = new Overflow(text);
+            }
+            overflow.write(text);
+        } catch (IOException e) {
+            throw text.origin()
+                    .refuse(
+                            "the items of this long list must wait for its kind, but a temporary file cannot be written: "
+                                    + e.getMessage());
+        }
     }
 
+    /** Hands over all that waits. Nothing may be added afterwards. */
     void drain(Consumer<Fragment> consumer) {
-        while (!waiting.isEmpty()) {
-            consumer.accept(waiting.remove().get());
+        while (!inMemory.isEmpty()) {
+            consumer.accept(inMemory.remove());
+        }
+        try {
+            if (overflow != null) {
+                overflow.replay(consumer);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
     @Override
     public void close() {
         try {
-            if (file != null) {
-                file.close();
+            if (overflow != null) {
+                overflow.file.close();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private Supplier<Fragment> store(Fragment.Text text) {
-        Origin origin = text.origin();
-        Fragment.Syntax syntax = text.syntax();
-        int size = text.size();
-        try {
-            FileChannel channel = file();
-            long offset = channel.position();
-            for (ByteBuffer buffer = ByteBuffer.wrap(text.bytes()); buffer.hasRemaining(); ) {
-                channel.write(buffer);
-            }
-            return () -> new Fragment.Text(syntax, load(channel, offset, size), origin);
-        } catch (IOException e) {
-            throw origin.refuse("the items of this long list must wait for its kind, but a temporary file cannot be"
-                    + " written: " + e.getMessage());
-        }
-    }
+    private static final class Overflow {
+        private final Fragment.Syntax syntax;
+        private final Origin origin;
+        private final FileChannel file;
+        private final DataOutputStream out;
+        private long count;
 
-    private static byte[] load(FileChannel channel, long offset, int size) {
-        byte[] bytes = new byte[size];
-        try {
-            for (ByteBuffer buffer = ByteBuffer.wrap(bytes); buffer.hasRemaining(); ) {
-                if (channel.read(buffer, offset + buffer.position()) < 0) {
-                    throw new EOFException();
-                }
-            }
-            return bytes;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private FileChannel file() throws IOException {
-        if (file == null) {
+        /** All items share the first one's file and syntax. */
+        Overflow(Fragment.Text first) throws IOException {
+            syntax = first.syntax();
+            origin = first.origin();
             file = FileChannel.open(
                     Files.createTempFile("stowage", ".items"),
                     StandardOpenOption.READ,
                     StandardOpenOption.WRITE,
                     StandardOpenOption.DELETE_ON_CLOSE);
+            out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), 1 << 16));
         }
-        return file;
+
+        void write(Fragment.Text text) throws IOException {
+            out.writeInt(text.origin().line());
+            out.writeInt(text.size());
+            out.write(text.bytes());
+            count++;
+        }
+
+        void replay(Consumer<Fragment> consumer) throws IOException {
+            out.flush();
+            DataInputStream in =
+                    new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0)), 1 << 16));
+            for (; count > 0; count--) {
+                int line = in.readInt();
+                byte[] text = new byte[in.readInt()];
+                in.readFully(text);
+                consumer.accept(new Fragment.Text(syntax, text, origin.atLine(line)));
+            }
+        }
     }
 }

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What no answer depends on. Most of a dump is this. Pod templates stay whole, since they are compared. */
 final class UnusedFields {
+    /** A pod has five. The bound keeps the search for its kind short, whatever the input. */
+    private static final int MAX_POD_FIELDS = 32;
+
     private static final Selection METADATA = new Without("managedFields")
             .within("annotations", new Without("kubectl.kubernetes.io/last-applied-configuration"));
 
@@ -67,7 +70,9 @@ final class UnusedFields {
     }
 
     private static boolean isPodRecord(Mapping object, ObjectType fallback) {
-        return ObjectType.of(object, fallback).kind().equals("Pod") && Kinds.isRecord(object);
+        return object.size() <= MAX_POD_FIELDS
+                && ObjectType.of(object, fallback).kind().equals("Pod")
+                && Kinds.isRecord(object);
     }
 
     private static final class Without implements Selection {

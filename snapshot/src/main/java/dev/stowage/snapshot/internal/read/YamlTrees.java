@@ -28,6 +28,7 @@ final class YamlTrees {
     private static final Plain MERGE = new Plain("<<");
 
     private final Parser events;
+    private final Respelling respelling;
     private final Origin origin;
     private final Anchors anchors;
     private int values;
@@ -35,8 +36,14 @@ final class YamlTrees {
     /** The deepest level reached within the value being built. */
     private int deepest;
 
-    private YamlTrees(Parser events, Origin origin, Anchors anchors) {
-        this.events = events;
+    private YamlTrees(Respelling text, Origin origin, Anchors anchors) {
+        // With a buffer shorter than a scalar, the library takes quadratic time.
+        LoadSettings settings = LoadSettings.builder()
+                .setBufferSize(text.text().length() + 2)
+                .setCodePointLimit(Integer.MAX_VALUE)
+                .build();
+        this.events = new ParserImpl(settings, new StreamReader(settings, text.text()));
+        this.respelling = text;
         this.origin = origin;
         this.anchors = anchors;
     }
@@ -44,14 +51,8 @@ final class YamlTrees {
     static Object parse(byte[] bytes, Origin origin, Anchors anchors) {
         String text = decode(bytes, origin);
         anchors.countText(bytes.length);
-        // With a buffer shorter than a scalar, the library takes quadratic time.
-        LoadSettings settings = LoadSettings.builder()
-                .setBufferSize(text.length() + 2)
-                .setCodePointLimit(Integer.MAX_VALUE)
-                .build();
         try {
-            return new YamlTrees(new ParserImpl(settings, new StreamReader(settings, text)), origin, anchors)
-                    .documents();
+            return new YamlTrees(new Respelling(text), origin, anchors).documents();
         } catch (MarkedYamlEngineException e) {
             throw refusal(e, text, origin);
         } catch (ReaderException e) {
@@ -134,12 +135,13 @@ final class YamlTrees {
         }
     }
 
-    private static Object scalar(ScalarEvent scalar) {
+    private Object scalar(ScalarEvent scalar) {
+        String text = respelling.valueOf(scalar);
         if (scalar.getTag().filter((TAGS + "binary")::equals).isPresent()) {
-            return new String(Base64.getMimeDecoder().decode(scalar.getValue()), StandardCharsets.UTF_8);
+            return new String(Base64.getMimeDecoder().decode(text), StandardCharsets.UTF_8);
         }
         boolean typed = scalar.getTag().map(TYPED_TAGS::contains).orElse(scalar.isPlain());
-        return typed ? new Plain(scalar.getValue()) : scalar.getValue();
+        return typed ? new Plain(text) : text;
     }
 
     private Object sequence(int depth) {

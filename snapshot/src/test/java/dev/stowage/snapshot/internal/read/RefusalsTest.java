@@ -159,6 +159,11 @@ class RefusalsTest {
     }
 
     @Test
+    void aListMayNotGiveItsItemsTwice() {
+        assertThat(Reading.refusal("{\"items\": [], \"items\": []}")).isEqualTo("in:1: \"items\" is given twice");
+    }
+
+    @Test
     void anItemOfAPlainListNeedsItsOwnKind() {
         assertThat(Reading.refusal(YAML_LIST.replace("  kind: Node\n", ""))).startsWith("in:7: n1: kind: is missing");
     }

@@ -47,6 +47,26 @@ class ValuesTest {
     }
 
     @Test
+    void spellingsThatOnlyKubectlsParserKnowsAreRead() {
+        PodSpec spec = spec("""
+            containers:
+            - args: ["\\L\\P\\'", "\\\\L", 'C:\\Logs\\', C:\\Pods, "a -]", -]
+            """);
+
+        assertThat(spec.getContainers().get(0).getArgs())
+                .containsExactly("\u2028\u2029'", "\\L", "C:\\Logs\\", "C:\\Pods", "a -]", "-");
+    }
+
+    @Test
+    void anEmptyBlockScalarMayHoldALineOfSpaces() {
+        assertThat(Reading.of("apiVersion: v1\nkind: Pod\nspec:\n  hostname: |\n     \n  priority: 1\n")
+                        .only(Pod.class)
+                        .getSpec()
+                        .getHostname())
+                .isEmpty();
+    }
+
+    @Test
     void keysAndTagsAreResolved() {
         assertThat(spec("nodeSelector:\n  on: !!str null\n  010: !!binary aGk=\n  'no': c")
                         .getNodeSelector())
