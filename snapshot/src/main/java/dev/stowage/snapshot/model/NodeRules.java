@@ -1,6 +1,7 @@
 package dev.stowage.snapshot.model;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a pod asks of its node's labels and taints. {@code required} is null when it has no required node affinity. */
@@ -13,6 +14,20 @@ public record NodeRules(
 
     /** A term of preferred node affinity. */
     public record Preference(int weight, NodeSelector.Term term) {}
+
+    /** These rules with more tolerations. */
+    public NodeRules tolerating(List<Toleration> more) {
+        return new NodeRules(
+                nodeSelector,
+                required,
+                preferred,
+                Stream.concat(tolerations.stream(), more.stream()).distinct().toList());
+    }
+
+    /** These rules with another required node affinity, or none. */
+    public NodeRules requiring(@Nullable NodeSelector affinity) {
+        return new NodeRules(nodeSelector, affinity, preferred, tolerations);
+    }
 
     /** Whether the node selector and the required node affinity both accept the node. */
     public boolean selects(NodeSpec node) {

@@ -39,6 +39,21 @@ public record NodeSpec(
                 planned);
     }
 
+    public NodeSpec withAnnotations(Labels changed) {
+        return new NodeSpec(
+                name,
+                labels,
+                changed,
+                taints,
+                unschedulable,
+                ready,
+                allocatable,
+                features,
+                images,
+                csiDrivers,
+                planned);
+    }
+
     public NodeSpec withCsiDrivers(Map<String, NodeCsiDriver> changed) {
         return new NodeSpec(
                 name,

@@ -72,7 +72,16 @@ public record PodInfo(
         List<PodClaim> newClaims = claims.isEmpty()
                 ? claims
                 : claims.stream().map(claim -> claimOf(newKey, claim)).toList();
-        return new PodInfo(newKey, labels, annotations, owner, "", shape, volumes, newClaims, PodState.PLANNED);
+        return new PodInfo(
+                newKey,
+                labels,
+                annotations,
+                owner,
+                "",
+                shape,
+                volumes,
+                newClaims,
+                state.gates().isEmpty() ? PodState.PLANNED : PodState.planned(state.gates()));
     }
 
     private PodClaim claimOf(ObjectKey pod, PodClaim claim) {

@@ -27,6 +27,23 @@ public record PodShape(
         List<String> unsupported) {
     public static final String DEFAULT_SCHEDULER = "default-scheduler";
 
+    /** This shape with the priority and preemption policy of a PriorityClass. */
+    public PodShape withPriority(int value, String preemptionPolicy) {
+        return new PodShape(
+                requests,
+                nonZeroRequests,
+                nodeRules,
+                podRules,
+                hostPorts,
+                value,
+                !preemptionPolicy.equals("Never"),
+                schedulerName,
+                images,
+                localVolumes,
+                nodeFeatures,
+                unsupported);
+    }
+
     public PodShape withNodeRules(NodeRules rules) {
         return new PodShape(
                 requests,

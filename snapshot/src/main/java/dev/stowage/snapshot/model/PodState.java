@@ -18,7 +18,7 @@ public record PodState(
         List<String> gates,
         @Nullable Resources resized) {
     /** A pod that its controller is yet to create. */
-    public static final PodState PLANNED = new PodState(Phase.PLANNED, null, false, false, null, List.of(), null);
+    public static final PodState PLANNED = planned(List.of());
 
     /** Kubernetes' phases, and one before them for a pod that does not exist yet. */
     public enum Phase {
@@ -26,6 +26,10 @@ public record PodState(
         PENDING,
         RUNNING,
         FINISHED
+    }
+
+    static PodState planned(List<String> gates) {
+        return new PodState(Phase.PLANNED, null, false, false, null, gates, null);
     }
 
     public PodState withNominatedNode(@Nullable String node) {

@@ -32,13 +32,18 @@ public final class CoreConverter {
 
     /** The pod's claims are not yet linked to the claim objects, which may come later in the input. */
     public PodInfo pod(Pod pod) {
+        return pod(pod, AdmittedResources.NONE);
+    }
+
+    /** As {@link #pod(Pod)}, for a pod that has not been through admission. */
+    public PodInfo pod(Pod pod, AdmittedResources admitted) {
         ObjectMeta metadata = Metadata.of(pod);
         PodSpec spec = Fields.required("spec", pod.getSpec());
         PodStatus status = Objects.requireNonNullElse(pod.getStatus(), NO_STATUS);
         String namespace = interner.intern(Fields.text(metadata.getNamespace(), "default"));
         Labels labels = interner.labels(metadata.getLabels());
         Owner owner = Metadata.controller(metadata);
-        PodRequests requests = Fields.in("spec", () -> new PodRequests(spec));
+        PodRequests requests = Fields.in("spec", () -> new PodRequests(spec, admitted));
         return new PodInfo(
                 new ObjectKey(namespace, Metadata.name(pod)),
                 labels,

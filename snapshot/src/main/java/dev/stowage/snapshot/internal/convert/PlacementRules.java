@@ -22,7 +22,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Converts a pod's selectors, affinities, tolerations and spread constraints. */
-final class PlacementRules {
+public final class PlacementRules {
     private static final String REQUIRED = ".requiredDuringSchedulingIgnoredDuringExecution";
     private static final String PREFERRED = ".preferredDuringSchedulingIgnoredDuringExecution";
 
@@ -58,7 +58,7 @@ final class PlacementRules {
                 Fields.each("tolerations", spec.getTolerations(), PlacementRules::toleration));
     }
 
-    private static Toleration toleration(io.fabric8.kubernetes.api.model.Toleration toleration) {
+    public static Toleration toleration(io.fabric8.kubernetes.api.model.Toleration toleration) {
         String operator = Fields.oneOf("operator", toleration.getOperator(), "", "Equal", "Exists", "Gt", "Lt");
         return new Toleration(
                 Fields.text(toleration.getKey()),

@@ -38,14 +38,16 @@ final class PodRequests {
     private final Map<String, Quantity> overhead;
     private final Resources total;
 
-    PodRequests(PodSpec spec) {
-        main = Fields.each("containers", spec.getContainers(), container -> part(container, Role.MAIN));
+    PodRequests(PodSpec spec, AdmittedResources admitted) {
+        main = Fields.each("containers", spec.getContainers(), container -> part(container, Role.MAIN, admitted));
         init = Fields.each(
                 "initContainers",
                 spec.getInitContainers(),
-                container -> part(container, isSidecar(container) ? Role.SIDECAR : Role.INIT));
+                container -> part(container, isSidecar(container) ? Role.SIDECAR : Role.INIT, admitted));
         podLevel = spec.getResources() == null ? Map.of() : podLevel(spec.getResources());
-        overhead = Quantities.byName("overhead", spec.getOverhead());
+        overhead = Fields.map(spec.getOverhead()).isEmpty()
+                ? admitted.overhead()
+                : Quantities.byName("overhead", spec.getOverhead());
         total = total(Part::requests, podLevel);
     }
 
@@ -171,13 +173,14 @@ final class PodRequests {
         return requests;
     }
 
-    private static Part part(Container container, Role role) {
+    private static Part part(Container container, Role role, AdmittedResources admitted) {
         ResourceRequirements resources = container.getResources();
         if (resources == null) {
-            return new Part(Fields.text(container.getName()), role, Map.of());
+            return new Part(Fields.text(container.getName()), role, admitted.containerRequests());
         }
         Map<String, Quantity> requests = Quantities.byName("resources.requests", resources.getRequests());
         Quantities.byName("resources.limits", resources.getLimits()).forEach(requests::putIfAbsent);
+        admitted.containerRequests().forEach(requests::putIfAbsent);
         return new Part(Fields.text(container.getName()), role, requests);
     }
 
