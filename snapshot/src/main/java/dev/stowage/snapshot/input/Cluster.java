@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 
 /**
  * A cluster as the input describes it: its state, the pods that wait for a node, and its workloads. Immutable, and safe
@@ -122,6 +123,17 @@ public final class Cluster {
                         () -> Fields.in(
                                 spec.templateField(),
                                 () -> catalogue.admission().admit(spec.podOf("new")))));
+    }
+
+    /** This cluster with more warnings, which every answer about it will repeat. */
+    public Cluster withWarnings(Collection<String> more) {
+        List<PodInfo> unbound = Stream.concat(pending.stream(), gated.stream()).toList();
+        return new Cluster(
+                state,
+                unbound,
+                catalogue,
+                Stream.concat(warnings.stream(), more.stream()).toList(),
+                skippedKinds);
     }
 
     /** This cluster's workloads, budgets and declarations, with other nodes and other pods that wait. */

@@ -1,0 +1,127 @@
+package dev.stowage.estimator;
+
+import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.internal.packing.Backlog;
+import dev.stowage.estimator.internal.packing.FirstFit;
+import dev.stowage.estimator.internal.packing.PackingProblem;
+import dev.stowage.estimator.internal.packing.PackingSettings;
+import dev.stowage.estimator.internal.packing.PackingStrategy;
+import dev.stowage.simulator.NotEvaluated;
+import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.model.PodInfo;
+import io.vavr.collection.Seq;
+import io.vavr.collection.Vector;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Estimates how many new nodes of each group, taken alone, would fit the pending pods. It first places what fits on the
+ * nodes that exist, by priority. Immutable, and safe for several threads; groups are packed in parallel on the common
+ * pool, which never changes the answer.
+ */
+public final class BinpackingNodeEstimator {
+    private static final long DEFAULT_STEPS = 200_000_000;
+
+    private final PackingSettings settings;
+    private final Strategy strategy;
+    private final int priorityCutoff;
+
+    /** With the scheduler's default plugins. */
+    public BinpackingNodeEstimator() {
+        this(SchedulerPluginRunner.withDefaultPlugins());
+    }
+
+    public BinpackingNodeEstimator(SchedulerPluginRunner runner) {
+        this(
+                new PackingSettings(runner, PodOrderer.decreasing(), Limiter.groupSize(), DEFAULT_STEPS),
+                Strategy.FIRST_FIT,
+                Integer.MIN_VALUE);
+    }
+
+    private BinpackingNodeEstimator(PackingSettings settings, Strategy strategy, int priorityCutoff) {
+        this.settings = settings;
+        this.strategy = strategy;
+        this.priorityCutoff = priorityCutoff;
+    }
+
+    public BinpackingNodeEstimator withStrategy(Strategy other) {
+        return new BinpackingNodeEstimator(settings, other, priorityCutoff);
+    }
+
+    public BinpackingNodeEstimator withOrderer(PodOrderer orderer) {
+        return with(new PackingSettings(settings.runner(), orderer, settings.limiter(), settings.steps()));
+    }
+
+    /** With one more limit, besides the groups' sizes and any given before. */
+    public BinpackingNodeEstimator withLimiter(Limiter limiter) {
+        return with(new PackingSettings(
+                settings.runner(),
+                settings.orderer(),
+                Limiter.all(List.of(settings.limiter(), limiter)),
+                settings.steps()));
+    }
+
+    /** Allows so many checks of a pod against a node, for the existing nodes and for each group. Pods that it cuts off are not evaluated. */
+    public BinpackingNodeEstimator withStepBudget(long steps) {
+        return with(new PackingSettings(settings.runner(), settings.orderer(), settings.limiter(), steps));
+    }
+
+    /** Pods of a lower priority than this may use room that is free, but no node is added for them. */
+    public BinpackingNodeEstimator withExpendablePodsPriorityCutoff(int priority) {
+        return new BinpackingNodeEstimator(settings, strategy, priority);
+    }
+
+    private BinpackingNodeEstimator with(PackingSettings changed) {
+        return new BinpackingNodeEstimator(changed, strategy, priorityCutoff);
+    }
+
+    /** For the cluster's pending pods and all its groups. */
+    public Estimate estimate(Cluster cluster) {
+        return estimate(cluster, NodeGroups.of(cluster));
+    }
+
+    public Estimate estimate(Cluster cluster, NodeGroups groups) {
+        Estimate estimate = estimate(cluster.snapshot(), cluster.pendingPods(), groups.all());
+        Vector<String> warnings =
+                Vector.ofAll(cluster.warnings()).appendAll(groups.warnings()).appendAll(estimate.warnings());
+        return new Estimate(
+                estimate.fitOnExisting(),
+                estimate.groups(),
+                Vector.ofAll(cluster.gatedPods()),
+                estimate.notEvaluated(),
+                warnings);
+    }
+
+    /** For any pods that are on no node and have no gates. The snapshot is left as it was found. */
+    public Estimate estimate(ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups) {
+        Backlog backlog =
+                snapshot.tryOut(() -> Backlog.afterExistingNodes(snapshot, pods, groups, settings, priorityCutoff));
+        PackingStrategy packer = switch (strategy) {
+            case FIRST_FIT -> new FirstFit();
+        };
+        Vector<GroupEstimate> estimates = Vector.ofAll(groups.toJavaList().parallelStream()
+                .map(group -> new PackingProblem(backlog.state().open(), group, backlog.classes(), settings)
+                        .solve(packer, backlog.hopeless()))
+                .toList());
+        Vector<NotEvaluated> anywhere =
+                backlog.notEvaluated().appendAll(estimates.flatMap(GroupEstimate::notEvaluated));
+        Vector<String> warnings = backlog.warnings()
+                .appendAll(NotEvaluated.partialDumpWarning(anywhere).stream().toList())
+                .appendAll(estimates.flatMap(
+                        estimate -> zoneWarning(estimate).stream().toList()));
+        return new Estimate(backlog.placed(), estimates, Vector.empty(), backlog.notEvaluated(), warnings);
+    }
+
+    private static Optional<String> zoneWarning(GroupEstimate estimate) {
+        if (estimate.nodes() == 0 || estimate.group().templates().size() == 1) {
+            return Optional.empty();
+        }
+        return Optional.of("group " + estimate.group().name() + " spans "
+                + estimate.group().templates().size()
+                + " zones; each new node is given a zone that admits its pods, but the cloud may choose another");
+    }
+}

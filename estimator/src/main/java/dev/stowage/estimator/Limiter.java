@@ -1,0 +1,92 @@
+package dev.stowage.estimator;
+
+import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.Resources;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+
+/** Caps the nodes that may be added. It must be safe for several threads. */
+public interface Limiter {
+    /** How many more nodes of the group the cluster may get, and the limit in words, such as {@code maxSize is 40}. */
+    record Room(long nodes, String limit) {}
+
+    /** Empty if this limiter does not cap the group. {@code nodes} includes those that are planned so far. */
+    Optional<Room> roomFor(NodeGroup group, List<NodeInfo> nodes);
+
+    /** The group's {@code maxSize}, which always applies. */
+    static Limiter groupSize() {
+        return (group, nodes) -> group.maxSize()
+                .map(most -> new Room(
+                        most
+                                - nodes.stream()
+                                        .filter(node -> group.contains(node.spec()))
+                                        .count(),
+                        "group " + group.name() + " has a maxSize of " + most));
+    }
+
+    /** At most so many nodes in the cluster. */
+    static Limiter maxNodesTotal(int most) {
+        return (group, nodes) -> Optional.of(new Room((long) most - nodes.size(), "max-nodes-total is " + most));
+    }
+
+    /** At most so many new nodes at once. */
+    static Limiter maxNodesPerScaleUp(int most) {
+        return (group, nodes) -> Optional.of(new Room(
+                most - nodes.stream().filter(node -> node.spec().planned()).count(),
+                "max-nodes-per-scaleup is " + most));
+    }
+
+    /** At most so many cores in the cluster. A node's allocatable CPU is rounded up to whole cores. */
+    static Limiter coresTotal(long most) {
+        return total(
+                most,
+                "cores-total is " + most,
+                node -> (node.spec().allocatable().milliCpu() + 999) / 1000);
+    }
+
+    /** At most so many bytes of allocatable memory in the cluster. */
+    static Limiter memoryTotal(long most) {
+        return total(
+                most,
+                "memory-total is " + Resources.format(Resources.MEMORY, most),
+                node -> node.spec().allocatable().memory());
+    }
+
+    /** At most so many GPUs in the cluster: extended resources and DRA devices whose resource or driver has "gpu" in its name. */
+    static Limiter gpuTotal(long most) {
+        return total(most, "gpu-total is " + most, Gpus::on);
+    }
+
+    /** At most so many GPUs of one type: a resource's name, a driver's, or the value of a provider's accelerator label. */
+    static Limiter gpuTotal(String type, long most) {
+        return total(most, "gpu-total is " + most + " for " + type, node -> Gpus.on(node, type));
+    }
+
+    /** At most so much of anything that nodes have. A group whose nodes have none of it is not capped. */
+    static Limiter total(long most, String limit, ToLongFunction<NodeInfo> amountOf) {
+        return (group, nodes) -> {
+            long each = group.templates()
+                    .toJavaStream()
+                    .mapToLong(template -> amountOf.applyAsLong(template.emptyNode(group.newNodeName(1))))
+                    .max()
+                    .orElse(0);
+            return each == 0
+                    ? Optional.empty()
+                    : Optional.of(new Room(
+                            Math.floorDiv(
+                                    most - nodes.stream().mapToLong(amountOf).sum(), each),
+                            limit));
+        };
+    }
+
+    /** The tightest of several limits. */
+    static Limiter all(List<Limiter> limiters) {
+        List<Limiter> copy = List.copyOf(limiters);
+        return (group, nodes) -> copy.stream()
+                .flatMap(limiter -> limiter.roomFor(group, nodes).stream())
+                .min(Comparator.comparingLong(Room::nodes));
+    }
+}

@@ -1,0 +1,6 @@
+package dev.stowage.estimator;
+
+import dev.stowage.snapshot.model.PodInfo;
+
+/** A pod and the node that it goes to. */
+public record Placement(PodInfo pod, String node) {}

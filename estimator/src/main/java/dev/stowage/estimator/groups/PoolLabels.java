@@ -1,0 +1,73 @@
+package dev.stowage.estimator.groups;
+
+import dev.stowage.snapshot.model.Labels;
+import dev.stowage.snapshot.model.NodeInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The labels by which providers and provisioners name a node's pool. */
+final class PoolLabels {
+    /** The more specific first: a node may have several. */
+    private static final List<String> KNOWN = List.of(
+            "stowage.dev/node-group",
+            "eks.amazonaws.com/nodegroup",
+            "alpha.eksctl.io/nodegroup-name",
+            "cloud.google.com/gke-nodepool",
+            "kubernetes.azure.com/agentpool",
+            "agentpool",
+            "kops.k8s.io/instancegroup",
+            "karpenter.sh/nodepool",
+            "karpenter.sh/provisioner-name",
+            "worker.gardener.cloud/pool",
+            "doks.digitalocean.com/node-pool",
+            "lke.linode.com/pool-id",
+            "k8s.scaleway.com/pool-name",
+            "hcloud/node-group",
+            "ibm-cloud.kubernetes.io/worker-pool-name",
+            "alibabacloud.com/nodepool-id",
+            "vke.vultr.com/node-pool",
+            "magnum.openstack.org/nodegroup",
+            "node.cluster.x-k8s.io/pool",
+            "hypershift.openshift.io/nodePool",
+            "nodepool");
+
+    private final List<String> keys;
+
+    private PoolLabels(List<String> keys) {
+        this.keys = keys;
+    }
+
+    static PoolLabels known() {
+        return new PoolLabels(KNOWN);
+    }
+
+    static PoolLabels only(String key) {
+        return new PoolLabels(List.of(key));
+    }
+
+    /** The label that names the node's pool, alone. */
+    Labels of(NodeInfo node) {
+        return keys.stream()
+                .filter(node.labels()::has)
+                .findFirst()
+                .map(key -> node.labels().retain(key::equals))
+                .orElse(Labels.NONE);
+    }
+
+    /** The nodes of each pool, by its name. */
+    SortedMap<String, List<NodeInfo>> pools(List<NodeInfo> nodes) {
+        SortedMap<String, List<NodeInfo>> pools = new TreeMap<>();
+        for (NodeInfo node : nodes) {
+            for (String key : keys) {
+                String pool = node.labels().get(key);
+                if (pool != null && !pool.isEmpty()) {
+                    pools.computeIfAbsent(pool, unused -> new ArrayList<>()).add(node);
+                    break;
+                }
+            }
+        }
+        return pools;
+    }
+}
