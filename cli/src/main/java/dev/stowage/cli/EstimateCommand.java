@@ -1,0 +1,48 @@
+package dev.stowage.cli;
+
+import dev.stowage.cli.output.Answer;
+import dev.stowage.cli.output.EstimateAnswer;
+import dev.stowage.estimator.BinpackingNodeEstimator;
+import dev.stowage.estimator.Strategy;
+import dev.stowage.snapshot.input.Cluster;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "estimate",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "For each node group alone: how many new nodes would fit the pending pods?",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  stowage estimate cluster.yaml",
+            "  stowage estimate cluster.yaml --scale deployment/shop/web=60 --group apps",
+            "  helm template . | stowage estimate cluster.yaml - -o json"
+        })
+final class EstimateCommand extends Question {
+    @Mixin
+    GroupOptions groups = new GroupOptions();
+
+    @Option(
+            names = "--strategy",
+            paramLabel = "NAME",
+            converter = StrategyName.class,
+            description = "first-fit (the default).")
+    Strategy strategy = Strategy.FIRST_FIT;
+
+    @Mixin
+    LimitOptions limits = new LimitOptions();
+
+    @Override
+    Answer answer(Cluster cluster) {
+        BinpackingNodeEstimator estimator = new BinpackingNodeEstimator(scheduler.runner())
+                .withStrategy(strategy)
+                .withLimiter(limits.limiter())
+                .withExpendablePodsPriorityCutoff(limits.priorityCutoff);
+        return new EstimateAnswer(
+                estimator.estimate(cluster, groups.of(cluster)),
+                cluster.pendingPods().size(),
+                strategy);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.stowage.cli;
+
+import dev.stowage.snapshot.StoreKind;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.ClusterLoader;
+import dev.stowage.snapshot.internal.Suggestions;
+import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.ObjectKey;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The files to read, and how to read them. */
+final class InputOptions {
+    private static final Pattern SCALE = Pattern.compile("([A-Za-z]+)(?:\\.[a-z]+)?/((?:[^/=]+/)?[^/=]+)=(\\d{1,9})");
+    private static final Map<String, String> KINDS = Map.of(
+            "deploy",
+            "Deployment",
+            "rs",
+            "ReplicaSet",
+            "rc",
+            "ReplicationController",
+            "sts",
+            "StatefulSet",
+            "ds",
+            "DaemonSet",
+            "job",
+            "Job",
+            "cj",
+            "CronJob");
+
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "Dumps and manifests: YAML or JSON, plain or gzipped, a folder, or - for standard input.")
+    List<Path> files = List.of();
+
+    @Option(
+            names = "--scale",
+            paramLabel = "KIND/NS/NAME=N",
+            description = "Sets a workload's replica count. May be repeated.")
+    List<String> scales = new ArrayList<>();
+
+    @Option(names = "--no-dra", description = "Ignores resource claims and devices.")
+    boolean noDra;
+
+    @Option(
+            names = "--store",
+            paramLabel = "STORE",
+            description = "delta (the default) or basic. Both give the same answer.")
+    StoreKind store = StoreKind.DELTA;
+
+    Cluster load(InputStream standardInput) {
+        ClusterLoader loader = Cluster.loader().withStore(store);
+        for (String scale : scales) {
+            Matcher parts = SCALE.matcher(scale);
+            if (!parts.matches()) {
+                throw new InputException("--scale: \"" + scale
+                        + "\" is not KIND/NAMESPACE/NAME=REPLICAS, such as deployment/shop/web=30");
+            }
+            loader = loader.scaling(
+                    kind(parts.group(1)), ObjectKey.parse(parts.group(2)), Integer.parseInt(parts.group(3)));
+        }
+        return (noDra ? loader.withoutDra() : loader).read(files, standardInput);
+    }
+
+    /** As kubectl takes it: in any case, plural or abbreviated. */
+    private static String kind(String given) {
+        return KINDS.entrySet().stream()
+                .filter(kind -> Stream.of(kind.getKey(), kind.getValue(), kind.getValue() + "s")
+                        .anyMatch(given::equalsIgnoreCase))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElseThrow(() -> new InputException("--scale: \"" + given + "\" is not a kind of workload"
+                        + Suggestions.didYouMean(given, KINDS.values())));
+    }
+}

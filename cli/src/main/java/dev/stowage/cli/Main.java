@@ -1,0 +1,102 @@
+package dev.stowage.cli;
+
+import dev.stowage.cli.output.Text;
+import dev.stowage.snapshot.model.InputException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The entry point. */
+@Command(
+        name = "stowage",
+        synopsisSubcommandLabel = "COMMAND",
+        description =
+                "Answers what-if questions about a Kubernetes cluster from a kubectl dump, with the scheduler's own rules.",
+        subcommands = {EstimateCommand.class, ExplainCommand.class},
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  kubectl get nodes,pods,daemonsets -A -o yaml > cluster.yaml",
+            "  stowage estimate cluster.yaml",
+            "  stowage explain cluster.yaml --pod shop/web-1",
+            "",
+            "Exit status: 0 for an answer, 1 when a --fail-on condition holds, 2 for bad usage or input, 70 for a bug."
+        })
+public final class Main {
+    static final int ANSWERED = 0;
+    static final int CONDITION_HOLDS = 1;
+    static final int BAD_INPUT = 2;
+    static final int BUG = 70;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    private final Console console;
+
+    private Main(Console console) {
+        this.console = console;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(run(Console.system(), arguments));
+    }
+
+    /** Runs one command and returns its exit status. */
+    static int run(Console console, String... arguments) {
+        CommandLine commandLine = new CommandLine(new Main(console))
+                .setOut(console.out())
+                .setErr(console.err())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((problem, unused) -> badUsage(problem, console))
+                .setExecutionExceptionHandler((problem, unused, parsed) -> failed(problem, console));
+        try {
+            if (arguments.length == 0) {
+                commandLine.usage(console.err());
+                return BAD_INPUT;
+            }
+            return commandLine.execute(arguments);
+        } catch (OutOfMemoryError full) {
+            console.complain("out of memory with a heap of "
+                    + (Runtime.getRuntime().maxMemory() >> 20) + " MB; give it more, as in STOWAGE_OPTS=-Xmx8g");
+            return BAD_INPUT;
+        } catch (StackOverflowError | AssertionError | LinkageError bug) {
+            return failed(bug, console);
+        } finally {
+            console.out().flush();
+            console.err().flush();
+        }
+    }
+
+    Console console() {
+        return console;
+    }
+
+    private static int badUsage(CommandLine.ParameterException problem, Console console) {
+        String hint = problem instanceof CommandLine.UnmatchedArgumentException unmatched
+                        && !unmatched.getSuggestions().isEmpty()
+                ? "; did you mean " + unmatched.getSuggestions().get(0) + "?"
+                : "";
+        console.complain(problem.getMessage() + hint);
+        console.err()
+                .println("Try '" + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+        return BAD_INPUT;
+    }
+
+    private static int failed(Throwable problem, Console console) {
+        if (problem instanceof InputException) {
+            console.complain(String.valueOf(problem.getMessage()));
+            return BAD_INPUT;
+        }
+        console.complain("this is a bug in Stowage; please report it with the lines below");
+        StringWriter trace = new StringWriter();
+        problem.printStackTrace(new PrintWriter(trace));
+        trace.toString().lines().forEach(line -> console.err().println(Text.safe(line.replace("\t", "    "))));
+        return BUG;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.stowage.cli.output;
+
+import dev.stowage.estimator.DeviceCount;
+import dev.stowage.estimator.NewNode;
+import io.vavr.collection.Seq;
+import io.vavr.collection.Vector;
+import java.util.function.ToLongFunction;
+
+/** How full some new nodes would be, as cells of a table. */
+public record NodeUse(Seq<NewNode> nodes) {
+    /** DaemonSet pods included. */
+    public String percentOf(String resource) {
+        return Text.percent(
+                sum(node -> node.info().requested().get(resource)),
+                sum(node -> node.info().spec().allocatable().get(resource)));
+    }
+
+    /** The DRA devices by driver. */
+    public Vector<DeviceCount> devices() {
+        return Vector.ofAll(nodes)
+                .flatMap(NewNode::devices)
+                .groupBy(DeviceCount::driver)
+                .values()
+                .map(same ->
+                        same.reduce((a, b) -> new DeviceCount(a.driver(), a.used() + b.used(), a.total() + b.total())))
+                .toVector()
+                .sortBy(DeviceCount::driver);
+    }
+
+    /** Used and total, of DRA devices and extended resources, such as {@code 13/16 nvidia.com/gpu}. */
+    public String accelerators() {
+        Seq<String> extended = nodes.take(1)
+                .flatMap(node -> node.info().spec().allocatable().toMap().keySet())
+                .filter(name -> name.contains("/")
+                        && (name.contains("gpu")
+                                || sum(node -> node.info().requested().get(name)) > 0))
+                .map(name -> Math.round(sum(node -> node.info().requested().get(name))) + "/"
+                        + Math.round(
+                                sum(node -> node.info().spec().allocatable().get(name))) + " " + name);
+        Seq<String> all = extended.appendAll(devices()
+                .filter(count -> count.used() > 0
+                        || count.driver().contains("gpu")
+                        || devices().size() == 1)
+                .map(count -> count.used() + "/" + count.total() + " " + count.driver()));
+        return all.isEmpty() ? "-" : all.mkString(", ");
+    }
+
+    /** Such as {@code 2 in us-east-1a, 1 in us-east-1b}. */
+    public String zones() {
+        return nodes.flatMap(node -> node.zone().stream().toList())
+                .sorted()
+                .groupBy(zone -> zone)
+                .map(zone -> zone._2.size() + " in " + zone._1)
+                .mkString(", ");
+    }
+
+    private double sum(ToLongFunction<NewNode> amount) {
+        return nodes.toJavaStream()
+                .mapToDouble(node -> (double) amount.applyAsLong(node))
+                .sum();
+    }
+}
