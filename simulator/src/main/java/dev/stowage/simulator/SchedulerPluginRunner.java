@@ -3,6 +3,7 @@ package dev.stowage.simulator;
 import dev.stowage.simulator.framework.FilterPlugin;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.ClaimUsers;
+import dev.stowage.simulator.plugins.noderesources.NodeResourcesFit;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -35,6 +37,13 @@ public final class SchedulerPluginRunner {
         return new SchedulerPluginRunner(DefaultPlugins.profiles());
     }
 
+    /** A runner with these filters, in order, for each {@code schedulerName}. */
+    public static SchedulerPluginRunner withProfiles(Map<String, List<FilterPlugin>> profiles) {
+        Map<String, List<FilterPlugin>> copy = new HashMap<>(profiles);
+        copy.replaceAll((name, plugins) -> List.copyOf(plugins));
+        return new SchedulerPluginRunner(copy);
+    }
+
     /** This runner, with one more filter after the others in every profile. */
     public SchedulerPluginRunner with(FilterPlugin plugin) {
         Map<String, List<FilterPlugin>> extended = new HashMap<>(profiles);
@@ -50,6 +59,23 @@ public final class SchedulerPluginRunner {
     /** The filters that judge this pod, in order; none if no profile has its scheduler's name. */
     public List<FilterPlugin> filtersFor(PodInfo pod) {
         return profiles.getOrDefault(pod.shape().schedulerName(), List.of());
+    }
+
+    /** The filters of all profiles, each once. */
+    public List<FilterPlugin> filters() {
+        return new TreeMap<>(profiles)
+                .values().stream().flatMap(List::stream).distinct().toList();
+    }
+
+    /** Whether the pod needs room for its request of this resource: NodeResourcesFit judges it, and does not ignore the resource. */
+    public boolean enforces(PodInfo pod, String resourceName) {
+        List<FilterPlugin> filters = filtersFor(pod);
+        for (int i = 0; i < filters.size(); i++) {
+            if (filters.get(i) instanceof NodeResourcesFit) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Runs PreFilter. Use the cycle to try many nodes for one pod. */

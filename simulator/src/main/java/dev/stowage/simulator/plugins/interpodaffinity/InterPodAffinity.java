@@ -1,6 +1,7 @@
 package dev.stowage.simulator.plugins.interpodaffinity;
 
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.plugins.interpodaffinity.SelectedPods.ByDomain;
 import dev.stowage.simulator.plugins.interpodaffinity.SelectedPods.Clause;
@@ -47,5 +48,10 @@ public final class InterPodAffinity implements BuiltInFilter {
         boolean firstOfItsKind = sought.stream().allMatch(index -> index.pods().distinct() == 0)
                 && rules.affinity().stream().allMatch(term -> term.selects(pod, namespace));
         return new AffinityFilter(sought, firstOfItsKind, avoided, repelling, cluster);
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return AffinityEvents.ALL;
     }
 }

@@ -35,22 +35,34 @@ final class PlacedTerms implements PodIndex {
         }
     }
 
+    /** How much the term at a position in a pod's list counts. */
+    interface Weights {
+        int of(PodInfo pod, int position);
+    }
+
     private final Function<PodInfo, List<AffinityTerm>> termsOf;
+    private final Weights weights;
     private final Map<AffinityTerm, Reach> reaches = new HashMap<>();
     private final Map<String, Map<String, List<Reach>>> byLabel = new HashMap<>();
     private final List<Reach> unfiled = new ArrayList<>();
 
-    private PlacedTerms(Function<PodInfo, List<AffinityTerm>> termsOf) {
+    private PlacedTerms(Function<PodInfo, List<AffinityTerm>> termsOf, Weights weights) {
         this.termsOf = termsOf;
+        this.weights = weights;
     }
 
     /** A key that equals only itself: keep it in a constant. */
     static Key<PlacedTerms> keyFor(Function<PodInfo, List<AffinityTerm>> termsOf) {
+        return keyFor(termsOf, (pod, position) -> 1);
+    }
+
+    /** The same, with sums of weights in place of the counts of pods. */
+    static Key<PlacedTerms> keyFor(Function<PodInfo, List<AffinityTerm>> termsOf, Weights weights) {
         PodScope scope = PodScope.where(pod -> !termsOf.apply(pod).isEmpty());
         return new Key<>() {
             @Override
             public PlacedTerms create() {
-                return new PlacedTerms(termsOf);
+                return new PlacedTerms(termsOf, weights);
             }
 
             @Override
@@ -62,10 +74,13 @@ final class PlacedTerms implements PodIndex {
 
     @Override
     public void update(PodInfo pod, NodeSpec node, int sign) {
-        for (AffinityTerm term : termsOf.apply(pod)) {
+        List<AffinityTerm> terms = termsOf.apply(pod);
+        for (int i = 0; i < terms.size(); i++) {
+            AffinityTerm term = terms.get(i);
+            int weight = weights.of(pod, i);
             String domain = node.labels().get(term.topologyKey());
-            if (domain != null) {
-                reaches.computeIfAbsent(term, this::file).domains().add(domain, sign);
+            if (domain != null && weight != 0) {
+                reaches.computeIfAbsent(term, this::file).domains().add(domain, sign * weight);
             }
         }
     }

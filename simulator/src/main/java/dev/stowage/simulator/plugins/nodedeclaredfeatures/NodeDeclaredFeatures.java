@@ -1,9 +1,12 @@
 package dev.stowage.simulator.plugins.nodedeclaredfeatures;
 
+import dev.stowage.simulator.framework.Action;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -36,5 +39,12 @@ public final class NodeDeclaredFeatures implements BuiltInFilter {
         return pod.shape().nodeFeatures().isEmpty()
                 ? PreFilterResult.SKIP
                 : new Filter(pod.shape().nodeFeatures());
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(Hints.nodeComesToPass(
+                Action.UPDATE_FEATURES,
+                (pod, node) -> node.features().containsAll(pod.shape().nodeFeatures())));
     }
 }

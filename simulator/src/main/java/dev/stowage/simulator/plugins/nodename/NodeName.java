@@ -1,7 +1,10 @@
 package dev.stowage.simulator.plugins.nodename;
 
+import dev.stowage.simulator.framework.Action;
+import dev.stowage.simulator.framework.EventResource;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.snapshot.SnapshotView;
@@ -31,5 +34,13 @@ public final class NodeName implements BuiltInFilter {
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         String name = pod.state().nodeName();
         return name == null ? PreFilterResult.SKIP : new Filter(name);
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(EventResource.NODE
+                .on(Action.ADD)
+                .wakesIf((pod, change) ->
+                        change.object().name().equals(pod.state().nodeName())));
     }
 }

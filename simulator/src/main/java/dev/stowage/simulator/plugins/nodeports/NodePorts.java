@@ -1,7 +1,10 @@
 package dev.stowage.simulator.plugins.nodeports;
 
+import dev.stowage.simulator.framework.Action;
+import dev.stowage.simulator.framework.EventResource;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.internal.Phrases;
@@ -56,5 +59,15 @@ public final class NodePorts implements BuiltInFilter {
         return pod.shape().hostPorts().isEmpty()
                 ? PreFilterResult.SKIP
                 : new Filter(pod.shape().hostPorts());
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(
+                EventResource.NODE.on(Action.ADD).wakesAll(),
+                EventResource.BOUND_POD
+                        .on(Action.DELETE)
+                        .wakesIf((pod, change) -> pod.shape().hostPorts().stream()
+                                .anyMatch(port -> Filter.holds(change.object(), port))));
     }
 }

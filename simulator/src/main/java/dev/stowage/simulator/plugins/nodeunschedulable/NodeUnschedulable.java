@@ -1,9 +1,12 @@
 package dev.stowage.simulator.plugins.nodeunschedulable;
 
+import dev.stowage.simulator.framework.Action;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -31,5 +34,10 @@ public final class NodeUnschedulable implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         return Taint.UNSCHEDULABLE.isToleratedBy(pod.shape().nodeRules().tolerations()) ? PreFilterResult.SKIP : FILTER;
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(Hints.nodeComesToPass(Action.UPDATE_TAINT, (pod, node) -> !node.unschedulable()));
     }
 }

@@ -1,9 +1,13 @@
 package dev.stowage.simulator.plugins.nodevolumelimits;
 
+import dev.stowage.simulator.framework.Action;
+import dev.stowage.simulator.framework.EventResource;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -77,5 +81,24 @@ public final class NodeVolumeLimits implements BuiltInFilter {
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         Storage storage = cluster.objects().storage();
         return pod.volumes().isEmpty() ? PreFilterResult.SKIP : new Filter(Attachable.of(pod, storage), storage);
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(
+                EventResource.NODE.on(Action.ADD, Action.UPDATE_CSI_DRIVERS).wakesAll(),
+                EventResource.BOUND_POD
+                        .on(Action.DELETE)
+                        .wakesIf((pod, change) -> !change.object().volumes().isEmpty()),
+                // A volume that another pod has attached needs no further slot.
+                EventResource.BOUND_POD
+                        .on(Action.ADD)
+                        .wakesIf((pod, change) -> Hints.shareAVolume(pod, change.object())),
+                EventResource.VOLUME_ATTACHMENT.on(Action.UPDATE, Action.DELETE).wakesAll(),
+                // These decide which driver a volume counts against, for the placed pods too.
+                Hints.ownVolumeClaim(),
+                EventResource.VOLUME_CLAIM.on(Action.UPDATE, Action.DELETE).wakesAll(),
+                EventResource.VOLUME.on().wakesAll(),
+                EventResource.STORAGE_CLASS.on().wakesAll());
     }
 }

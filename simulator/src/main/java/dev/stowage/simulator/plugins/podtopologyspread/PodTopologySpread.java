@@ -1,6 +1,7 @@
 package dev.stowage.simulator.plugins.podtopologyspread;
 
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.internal.Counts;
 import dev.stowage.snapshot.SnapshotView;
@@ -35,5 +36,10 @@ public final class PodTopologySpread implements BuiltInFilter {
             }
         }
         return limits.isEmpty() ? PreFilterResult.SKIP : new SpreadFilter(limits);
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return SpreadEvents.ALL;
     }
 }

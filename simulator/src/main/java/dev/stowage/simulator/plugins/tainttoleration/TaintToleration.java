@@ -1,9 +1,12 @@
 package dev.stowage.simulator.plugins.tainttoleration;
 
+import dev.stowage.simulator.framework.Action;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -34,5 +37,11 @@ public final class TaintToleration implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         return new Filter(pod.shape().nodeRules());
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(Hints.nodeComesToPass(
+                Action.UPDATE_TAINT, (pod, node) -> pod.shape().nodeRules().tolerates(node)));
     }
 }

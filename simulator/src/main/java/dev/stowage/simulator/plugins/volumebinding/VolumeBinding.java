@@ -1,8 +1,12 @@
 package dev.stowage.simulator.plugins.volumebinding;
 
+import dev.stowage.simulator.framework.Action;
+import dev.stowage.simulator.framework.EventResource;
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.MissingObjects;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -129,5 +133,18 @@ public final class VolumeBinding implements BuiltInFilter {
             return "";
         }
         return preFilter(pod, cluster) instanceof VolumeFilter filter ? filter.signature() : pod.volumes();
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(
+                EventResource.NODE
+                        .on(Action.ADD, Action.UPDATE_LABEL, Action.UPDATE_CSI_DRIVERS)
+                        .wakesAll(),
+                Hints.ownVolumeClaim(),
+                EventResource.VOLUME.on().wakesAll(),
+                EventResource.STORAGE_CLASS.on().wakesAll(),
+                EventResource.STORAGE_CAPACITY.on().wakesAll(),
+                EventResource.CSI_DRIVER.on().wakesAll());
     }
 }

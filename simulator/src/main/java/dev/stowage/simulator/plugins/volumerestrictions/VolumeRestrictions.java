@@ -1,10 +1,14 @@
 package dev.stowage.simulator.plugins.volumerestrictions;
 
+import dev.stowage.simulator.framework.Action;
+import dev.stowage.simulator.framework.EventResource;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.internal.ClaimUsers;
+import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.MissingObjects;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
@@ -75,5 +79,15 @@ public final class VolumeRestrictions implements BuiltInFilter {
             }
         }
         return disks.isEmpty() && taken.isEmpty() ? PreFilterResult.SKIP : new Filter(disks, taken);
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(
+                EventResource.NODE.on(Action.ADD).wakesAll(),
+                EventResource.BOUND_POD
+                        .on(Action.DELETE)
+                        .wakesIf((pod, change) -> Hints.shareAVolume(pod, change.object())),
+                Hints.ownVolumeClaim());
     }
 }

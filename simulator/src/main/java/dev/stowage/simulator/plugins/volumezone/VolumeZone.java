@@ -2,10 +2,14 @@ package dev.stowage.simulator.plugins.volumezone;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stowage.simulator.framework.Action;
+import dev.stowage.simulator.framework.EventResource;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.MissingObjects;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -100,5 +104,13 @@ public final class VolumeZone implements BuiltInFilter {
                         .map(location -> List.of(location.key(), location.values()))
                         .toList()
                 : "";
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(
+                EventResource.NODE.on(Action.ADD, Action.UPDATE_LABEL).wakesAll(),
+                Hints.ownVolumeClaim(),
+                EventResource.VOLUME.on(Action.ADD, Action.UPDATE).wakesAll());
     }
 }

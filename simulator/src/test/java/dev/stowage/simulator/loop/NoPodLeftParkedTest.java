@@ -1,0 +1,281 @@
+package dev.stowage.simulator.loop;
+
+import static dev.stowage.testdata.Nodes.node;
+import static dev.stowage.testdata.Pods.pod;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stowage.simulator.config.SchedulerConfiguration;
+import dev.stowage.simulator.queue.QueueSettings;
+import dev.stowage.snapshot.model.Labels;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.NodeSelector;
+import dev.stowage.snapshot.model.NodeSpec;
+import dev.stowage.snapshot.model.ObjectKey;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodState;
+import dev.stowage.snapshot.model.Selector;
+import dev.stowage.snapshot.storage.Attachment;
+import dev.stowage.snapshot.storage.NodeCsiDriver;
+import dev.stowage.snapshot.storage.StorageCapacity;
+import dev.stowage.snapshot.storage.StorageClassInfo;
+import dev.stowage.snapshot.storage.VolumeClaim;
+import dev.stowage.snapshot.storage.VolumeInfo;
+import dev.stowage.snapshot.storage.VolumeRequest;
+import dev.stowage.testdata.Nodes;
+import dev.stowage.testdata.Pods;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+/** With the flush off, only events wake pods. After any sequence of changes, none that fits may be left waiting. */
+class NoPodLeftParkedTest {
+    private static final int CHANGES = 70;
+
+    @Property(seed = "20261225", tries = 300)
+    void withHints(@ForAll long seed) {
+        new History(seed, QueueSettings.Hints.ON).play();
+    }
+
+    @Property(seed = "20261226", tries = 150)
+    void withoutHints(@ForAll long seed) {
+        new History(seed, QueueSettings.Hints.OFF).play();
+    }
+
+    private static final class History {
+        private static final List<String> NODES = List.of("n1", "n2", "n3", "n4");
+        private static final List<String> APPS = List.of("web", "db", "api");
+        private static final List<String> ZONES = List.of("a", "b");
+        private static final List<String> NAMES = List.of("x", "y");
+
+        private final Random random;
+        private final SchedulerConfiguration configuration;
+        private final Rig rig;
+
+        /** A history keeps to a few kinds of rule, so that their rarer cures come up. */
+        private final int[] rules;
+
+        History(long seed, QueueSettings.Hints hints) {
+            random = new Random(seed);
+            configuration = SchedulerConfiguration.defaults()
+                    .withQueueSettings(QueueSettings.DEFAULT.withoutFlush().withHints(hints));
+            rig = new Rig(loop ->
+                    loop.configuration(configuration).gracePeriod(victim -> Duration.ofSeconds(random.nextInt(3))));
+            rules = random.ints(3, 0, 13).toArray();
+            rig.cluster.devices().putClass(Rig.GPU_CLASS);
+        }
+
+        void play() {
+            for (int i = 0; i < CHANGES; i++) {
+                change();
+                if (random.nextInt(4) == 0) {
+                    rig.at((int) rig.now.getEpochSecond() + random.nextInt(2));
+                } else {
+                    rig.settle();
+                    for (PodInfo pod : rig.loop.pendingPods()) {
+                        assertThat(configuration
+                                        .runner()
+                                        .runFiltersUntilPassingNode(rig.snapshot, pod, node -> true)
+                                        .node())
+                                .as(() -> pod + " is parked after " + rig.trace)
+                                .isEmpty();
+                    }
+                }
+            }
+        }
+
+        private void change() {
+            switch (random.nextInt(16)) {
+                case 0, 1, 2, 3 -> rig.cluster.putPod(newPod());
+                case 4 -> rig.cluster.deletePod(new ObjectKey(namespace(), podName()));
+                case 5 -> somePlacedPod().ifPresent(pod -> rig.cluster.deletePod(pod.key()));
+                case 6 -> somePlacedPod().map(this::updated).ifPresent(rig.cluster::putPod);
+                case 7, 8, 9 -> rig.cluster.putNode(newNode());
+                case 10 -> rig.cluster.deleteNode(pick(NODES));
+                case 11 -> rig.cluster.putNamespace(namespace(), Labels.of(Map.of("team", pick(NAMES))));
+                case 12, 13 -> changeDevices();
+                default -> changeStorage();
+            }
+        }
+
+        private PodInfo newPod() {
+            Pods pod = pod(podName())
+                    .in(namespace())
+                    .cpu(pick(List.of("100m", "1", "3")))
+                    .priority(pick(List.of(0, 0, 0, 5)));
+            String node = pick(NODES);
+            if (random.nextInt(5) == 0 && rig.snapshot.getNodeInfo(node).isPresent()) {
+                pod.on(node);
+            }
+            UnaryOperator<PodInfo> finish = info -> info;
+            String key = pick(List.of(Pods.ZONE, Pods.HOSTNAME));
+            for (int rule : rules) {
+                switch (random.nextBoolean() ? rule : -1) {
+                    case 0, 1 ->
+                        pod.spreadOver(key, 1)
+                                .spec(spec -> spec.editLastTopologySpreadConstraint()
+                                        .withMinDomains(1 + random.nextInt(2))
+                                        .withNodeTaintsPolicy(pick(List.of("Honor", "Ignore")))
+                                        .endTopologySpreadConstraint());
+                    case 2 -> pod.near(pick(APPS), key);
+                    case 3 -> pod.apartFrom(pick(APPS), key);
+                    case 4 ->
+                        pod.apartFrom(pick(APPS), key)
+                                .spec(spec -> spec.editAffinity()
+                                        .editPodAntiAffinity()
+                                        .editLastRequiredDuringSchedulingIgnoredDuringExecution()
+                                        .withNewNamespaceSelector()
+                                        .addToMatchLabels("team", "x")
+                                        .endNamespaceSelector()
+                                        .endRequiredDuringSchedulingIgnoredDuringExecution()
+                                        .endPodAntiAffinity()
+                                        .endAffinity());
+                    case 5 -> pod.hostPort(80 + random.nextInt(2));
+                    case 6 -> pod.selecting(Pods.ZONE, pick(ZONES)).tolerating("dedicated");
+                    case 7 -> pod.requests("example.com/device", "1");
+                    case 8 -> finish = Rig::withOwnGpu;
+                    case 9 -> finish = info -> Rig.using(info, pick(NAMES));
+                    case 10, 11 -> pod.mounting(pick(NAMES));
+                    case 12 -> pod.spec(spec -> spec.withHostNetwork(true).withHostUsers(false));
+                    default -> {}
+                }
+            }
+            return finish.apply(Rig.info(pod));
+        }
+
+        private PodInfo updated(PodInfo pod) {
+            PodState was = pod.state();
+            return switch (random.nextInt(3)) {
+                case 0 -> pod.withLabels(pod.labels().with("app", pick(APPS)));
+                case 1 ->
+                    pod.withState(
+                            new PodState(was.phase(), was.nodeName(), false, true, null, List.of(), was.resized()));
+                default ->
+                    pod.withState(new PodState(
+                            was.phase(),
+                            was.nodeName(),
+                            true,
+                            was.terminating(),
+                            null,
+                            List.of(),
+                            Rig.info(pod("small").cpu("50m")).held()));
+            };
+        }
+
+        /** A node changes in one respect at a time, so that no plugin's event hides that another lacks one. */
+        private NodeSpec newNode() {
+            String name = pick(NODES);
+            Nodes node = node(name)
+                    .cpu(pick(List.of("2", "4", "8")))
+                    .has("example.com/device", pick(List.of("0", "0", "1")));
+            if (random.nextInt(6) > 0) {
+                node.zone(pick(ZONES));
+            }
+            switch (random.nextInt(6)) {
+                case 0 -> node.cordoned();
+                case 1 -> node.tainted("dedicated");
+                default -> {}
+            }
+            NodeSpec fresh = Rig.spec(node)
+                    .withCsiDrivers(Map.of("csi", new NodeCsiDriver(OptionalInt.of(random.nextInt(3)), List.of())));
+            NodeSpec old = rig.snapshot.getNodeInfo(name).map(NodeInfo::spec).orElse(fresh);
+            int part = random.nextInt(6);
+            return new NodeSpec(
+                    name,
+                    (part == 0 ? fresh : old).labels(),
+                    Labels.NONE,
+                    (part == 1 ? fresh : old).taints(),
+                    (part == 2 ? fresh : old).unschedulable(),
+                    true,
+                    (part == 3 ? fresh : old).allocatable(),
+                    part == 4 ? List.of("UserNamespacesHostNetworkSupport") : old.features(),
+                    Map.of(),
+                    (part == 5 ? fresh : old).csiDrivers(),
+                    false);
+        }
+
+        private void changeDevices() {
+            LiveDevices devices = rig.cluster.devices();
+            switch (random.nextInt(8)) {
+                case 0, 1, 2 -> devices.putSlice(Rig.gpus(pick(NODES), 1 + random.nextInt(2)));
+                case 3 -> devices.deleteSlice(Rig.gpus(pick(NODES), 1));
+                case 4 -> devices.putClaim(Rig.gpuClaim(pick(NAMES)));
+                case 5 -> devices.deleteClaim(ObjectKey.parse(pick(NAMES)));
+                case 6 -> devices.putClass(Rig.GPU_CLASS);
+                default -> devices.deleteClass("gpu");
+            }
+        }
+
+        private void changeStorage() {
+            LiveStorage storage = rig.cluster.storage();
+            String name = pick(NAMES);
+            List<String> modes = List.of("ReadWriteOnce", "ReadWriteOncePod");
+            Attachment attachment = new Attachment(name, pick(NODES), "csi", name);
+            switch (random.nextInt(14)) {
+                case 0, 1, 2, 3 -> {
+                    VolumeRequest request =
+                            new VolumeRequest("disk", List.of(pick(modes)), 10, "Filesystem", "", Selector.EVERYTHING);
+                    storage.putClaim(
+                            random.nextBoolean()
+                                    ? new VolumeClaim(
+                                            ObjectKey.parse(name), request, VolumeClaim.Phase.PENDING, "", null, null)
+                                    : new VolumeClaim(
+                                            ObjectKey.parse(name), request, VolumeClaim.Phase.BOUND, name, null, null));
+                }
+                case 4, 5, 6 ->
+                    storage.putVolume(new VolumeInfo(
+                            name,
+                            Labels.of(Map.of(Pods.ZONE, pick(ZONES))),
+                            "disk",
+                            modes,
+                            10,
+                            "Filesystem",
+                            "",
+                            random.nextBoolean() ? null : NodeSelector.ofName(pick(NODES)),
+                            null,
+                            random.nextBoolean(),
+                            "csi",
+                            name));
+                case 7, 8 ->
+                    storage.putClass(
+                            new StorageClassInfo("disk", pick(List.of("csi", "")), random.nextInt(4) > 0, null, null));
+                case 9 ->
+                    storage.putCapacity(new StorageCapacity(
+                            ObjectKey.parse("space"), "disk", Selector.EVERYTHING, random.nextInt(20)));
+                case 10 ->
+                    pick(List.<Consumer<String>>of(storage::trackCapacity, storage::stopTrackingCapacity))
+                            .accept("csi");
+                case 11 ->
+                    pick(List.<Consumer<Attachment>>of(storage::addAttachment, storage::deleteAttachment))
+                            .accept(attachment);
+                case 12 -> storage.deleteClaim(ObjectKey.parse(name));
+                default -> storage.deleteVolume(name);
+            }
+        }
+
+        private Optional<PodInfo> somePlacedPod() {
+            List<PodInfo> pods = rig.snapshot.listNodeInfos().stream()
+                    .flatMap(node -> node.pods().toJavaStream())
+                    .toList();
+            return pods.isEmpty() ? Optional.empty() : Optional.of(pick(pods));
+        }
+
+        private String podName() {
+            return pick(APPS) + "-" + random.nextInt(6);
+        }
+
+        private String namespace() {
+            return random.nextInt(6) == 0 ? "other" : "default";
+        }
+
+        private <T> T pick(List<T> choices) {
+            return choices.get(random.nextInt(choices.size()));
+        }
+    }
+}
