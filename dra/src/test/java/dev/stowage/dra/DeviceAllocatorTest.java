@@ -112,7 +112,7 @@ class DeviceAllocatorTest {
         rig.allocate(wanting(""));
         assertThat(rig.refusal(wanting("count: 3") + together))
                 .containsExactly("claim default/c1: enough devices are free, but not with "
-                        + "matchAttribute gpu.example.com/numa; the free ones are 1 with 0, 2 with 1");
+                        + "matchAttribute gpu.example.com/numa; the free ones are 1 with numa=0, 2 with numa=1");
         assertThat(rig.devices(wanting("count: 2") + together)).containsExactly("gpu-2", "gpu-3");
     }
 

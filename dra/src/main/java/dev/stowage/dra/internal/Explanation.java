@@ -80,6 +80,7 @@ final class Explanation {
     }
 
     private static String valuesOf(DeviceConstraint constraint, ClaimInfo claim, List<Slot> slots) {
+        String name = constraint.attribute().substring(constraint.attribute().indexOf('/') + 1);
         SortedMap<String, Long> counts = slots.stream()
                 .flatMap(slot -> slot.options().stream())
                 .filter(option -> option.claim.key().equals(claim.key())
@@ -87,8 +88,8 @@ final class Explanation {
                 .flatMap(option -> option.candidates.stream().filter(option::canUse))
                 .distinct()
                 .map(unit -> Optional.ofNullable(unit.device.properties().attribute(constraint.attribute()))
-                        .map(value -> "with " + value)
-                        .orElse("without it"))
+                        .map(value -> "with " + name + "=" + value)
+                        .orElse("without " + name))
                 .collect(Collectors.groupingBy(value -> value, TreeMap::new, Collectors.counting()));
         return "the free ones are "
                 + Words.list(counts.entrySet().stream()

@@ -12,10 +12,12 @@ import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DeviceView;
 import dev.stowage.snapshot.devices.DraSnapshot;
+import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.devices.PoolId;
 import dev.stowage.snapshot.devices.SliceInfo;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSelector;
+import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -115,7 +117,10 @@ final class DeviceFilter implements NodeFilter {
         }
         Map<String, Set<String>> nodesByLine = new LinkedHashMap<>();
         for (NodeInfo node : mostPromising(nodes)) {
-            if (attempt(node).outcome instanceof AllocationOutcome.Unavailable unavailable) {
+            List<ClaimInfo> claims =
+                    claimsToAllocateOn(node).stream().map(this::asInPodSpec).toList();
+            if (allocator.allocate(devices, node.name(), node.labels(), claims)
+                    instanceof AllocationOutcome.Unavailable unavailable) {
                 unavailable
                         .details()
                         .get()
@@ -127,6 +132,19 @@ final class DeviceFilter implements NodeFilter {
         return nodesByLine.entrySet().stream()
                 .map(line -> "on " + String.join(", ", line.getValue()) + ": " + line.getKey())
                 .toList();
+    }
+
+    /** Calls a pod's own claim what its spec calls it, so that all replicas get the same explanation. */
+    private ClaimInfo asInPodSpec(ClaimInfo claim) {
+        if (!claim.isOwnedBy(pod.key())) {
+            return claim;
+        }
+        String name = pod.claims().stream()
+                .filter(entry -> claim.key().name().equals(entry.claimName()))
+                .map(PodClaim::name)
+                .findFirst()
+                .orElse("for extended resources");
+        return ClaimInfo.ownedBy(new ObjectKey("", pod.name()), name, claim.spec());
     }
 
     private List<NodeInfo> mostPromising(List<NodeInfo> nodes) {

@@ -104,7 +104,7 @@ class DynamicResourcesTest {
         assertThat(cycle.details(verdict, List.of(snapshot.nodeInfo("node"))))
                 .singleElement()
                 .asString()
-                .startsWith("on node: ")
+                .startsWith("on node: claim c-gpu, request r: ")
                 .endsWith("2 match, 0 free; 2 held by claims default/a-gpu, default/b-gpu");
     }
 
