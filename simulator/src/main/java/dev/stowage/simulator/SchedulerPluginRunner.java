@@ -71,8 +71,8 @@ public final class SchedulerPluginRunner {
     public boolean enforces(PodInfo pod, String resourceName) {
         List<FilterPlugin> filters = filtersFor(pod);
         for (int i = 0; i < filters.size(); i++) {
-            if (filters.get(i) instanceof NodeResourcesFit) {
-                return true;
+            if (filters.get(i) instanceof NodeResourcesFit fit) {
+                return !fit.ignores(resourceName);
             }
         }
         return false;

@@ -22,11 +22,8 @@ final class ResourceArguments {
                 throw group.fault("a group is the part of a resource's name before the slash");
             }
         }
-        if (!texts(args.get("ignoredResources")).isEmpty()
-                || !texts(args.get("ignoredResourceGroups")).isEmpty()) {
-            throw args.fault("ignoring resources is not supported");
-        }
-        return new NodeResourcesFit();
+
+        return new NodeResourcesFit(texts(args.get("ignoredResources")), texts(args.get("ignoredResourceGroups")));
     }
 
     private static Set<String> texts(Section list) {

@@ -78,6 +78,13 @@ final class ParkedPods {
         }
     }
 
+    void takeAll(Consumer<Entry> taken) {
+        for (Entry entry = oldestFirst.next.entry; entry != null; entry = oldestFirst.next.entry) {
+            remove(entry);
+            taken.accept(entry);
+        }
+    }
+
     Optional<Entry> oldest() {
         return Optional.ofNullable(oldestFirst.next.entry);
     }

@@ -1,7 +1,5 @@
 package dev.stowage.simulator.queue;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.stowage.simulator.framework.ClusterChange;
 import dev.stowage.simulator.framework.Plugin;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -14,10 +12,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -50,8 +46,8 @@ public final class SchedulingQueue implements AutoCloseable {
     private final QueueSettings settings;
     private final Subscribers subscribers;
     private final Map<ObjectKey, Entry> entries = new LinkedHashMap<>();
-    private final NavigableSet<Entry> active = new TreeSet<>(Entry.BY_PRIORITY);
-    private final NavigableSet<Entry> backoff = new TreeSet<>(Entry.BY_BACKOFF);
+    private final EntryHeap active = new EntryHeap(Entry.BY_PRIORITY);
+    private final EntryHeap backoff = new EntryHeap(Entry.BY_BACKOFF);
     private final ParkedPods parked = new ParkedPods();
     private final EventLog log = new EventLog();
     private long turns;
@@ -113,6 +109,20 @@ public final class SchedulingQueue implements AutoCloseable {
         return woken;
     }
 
+    /** Wakes every parked pod, and returns them. For when events may have been missed, as after a lost watch. */
+    public List<PodInfo> wakeAll() {
+        List<PodInfo> woken = new ArrayList<>();
+        synchronized (lock) {
+            Instant now = clock.instant();
+            parked.takeAll(entry -> {
+                release(entry, now);
+                woken.add(entry.pod);
+            });
+            lock.notifyAll();
+        }
+        return woken;
+    }
+
     /** Takes the best pod that is ready now. Empty if there is none, or the queue is closed. */
     public Optional<QueuedPod> poll() {
         synchronized (lock) {
@@ -120,10 +130,10 @@ public final class SchedulingQueue implements AutoCloseable {
                 return Optional.empty();
             }
             runTimers();
-            Entry entry = active.pollFirst();
-            if (entry == null) {
+            if (active.isEmpty()) {
                 return Optional.empty();
             }
+            Entry entry = active.remove(active.first());
             entry.stage = Stage.IN_FLIGHT;
             entry.attempts++;
             return Optional.of(new QueuedPod(entry, log.now()));
@@ -207,7 +217,7 @@ public final class SchedulingQueue implements AutoCloseable {
                 flushed.add(entry.pod);
             }
             while (!backoff.isEmpty() && !backoff.first().readyAt.isAfter(now)) {
-                release(requireNonNull(backoff.pollFirst()), now);
+                release(backoff.remove(backoff.first()), now);
             }
             return flushed;
         }

@@ -22,9 +22,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -85,6 +87,32 @@ class SchedulingQueueTest {
                 .forEach(queue::add);
 
         assertThat(drain()).containsExactly("high", "b", "a", "low");
+    }
+
+    @Test
+    void theOrderSurvivesDeletionsFromTheMiddle() {
+        Random random = new Random(1);
+        List<PodInfo> pods = new ArrayList<>();
+        IntStream.range(0, 200).forEach(i -> pods.add(info(pod("a-" + i).priority(random.nextInt(20)))));
+        pods.forEach(queue::add);
+        IntStream.range(0, 80)
+                .forEach(i ->
+                        queue.delete(pods.remove(random.nextInt(pods.size())).key()));
+
+        assertThat(drain())
+                .isEqualTo(pods.stream()
+                        .sorted(Comparator.comparing(PodInfo::priority).reversed())
+                        .map(PodInfo::name)
+                        .toList());
+    }
+
+    @Test
+    void wakingAllLeavesNoPodParked() {
+        List<PodInfo> pods = List.of(parked("a", "Nodes"), parked("b"));
+
+        assertThat(queue.wakeAll()).isEqualTo(pods);
+        assertThat(queue.pods(BACKOFF)).isEqualTo(pods);
+        assertThat(queue.onEvent(nodeAdded)).isEmpty();
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.stowage.simulator.plugins.dynamicresources;
 
 import dev.stowage.dra.DeviceAllocator;
 import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.internal.MissingObjects;
@@ -61,6 +62,11 @@ public final class DynamicResources implements BuiltInFilter {
         ClaimInfo leftOver = devices.extendedResourceClaim(pod.key());
         return new DeviceFilter(
                 allocator, leftOver == null ? devices : devices.withoutClaim(leftOver.key()), pod, claims, backed);
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return DeviceEvents.ALL;
     }
 
     private static Verdict missing(PodInfo pod, PodClaim entry, SnapshotView cluster) {

@@ -8,6 +8,7 @@ import dev.stowage.snapshot.model.Resources;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -15,7 +16,8 @@ import java.util.stream.IntStream;
  *
  * @param backedByDevices the resources that DynamicResources checks instead, on a node that does not advertise them
  */
-record ResourceFilter(Resources requests, Set<String> backedByDevices) implements NodeFilter {
+record ResourceFilter(Resources requests, Set<String> backedByDevices, Predicate<String> ignored)
+        implements NodeFilter {
     @Override
     public Verdict filter(NodeInfo node) {
         for (int i = 0; i < requests.size(); i++) {
@@ -36,7 +38,8 @@ record ResourceFilter(Resources requests, Set<String> backedByDevices) implement
         }
         long allocatable = node.spec().allocatable().amountAt(requests, position);
         return wanted > allocatable - node.requested().amountAt(requests, position)
-                && (allocatable > 0 || !backedByDevices.contains(requests.nameAt(position)));
+                && (allocatable > 0 || !backedByDevices.contains(requests.nameAt(position)))
+                && !ignored.test(requests.nameAt(position));
     }
 
     private IntStream shortOn(NodeInfo node) {
