@@ -1,0 +1,115 @@
+package dev.stowage.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stowage.testdata.TestFiles;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
+
+class CommandLineTest {
+    private static final Path SHOP = TestFiles.example("shop/cluster.yaml");
+
+    @Test
+    void theTableGivesTheFiguresAtFault() {
+        assertThat(Run.of("estimate", SHOP).out()).contains("needs 6 cpu; a new node has 3700m left after DaemonSets");
+    }
+
+    @Test
+    void yamlAndJsonSayTheSame() {
+        assertThat(YAMLMapper.shared()
+                        .readTree(Run.of("estimate", SHOP, "-o", "yaml").out()))
+                .isEqualTo(Run.of("estimate", SHOP, "-o", "json").json());
+    }
+
+    @Test
+    void theStoreAndTheDraSwitchChangeNoByte() {
+        assertThat(Run.of("estimate", SHOP, "-o", "json", "--store", "basic", "--no-dra"))
+                .isEqualTo(Run.of("estimate", SHOP, "-o", "json"));
+    }
+
+    @Test
+    void withoutDraAWarningSaysThatClaimsAreIgnored() {
+        assertThat(Run.of("estimate", TestFiles.example("gpu/cluster.yaml"), "--no-dra")
+                        .out())
+                .contains("DRA is off");
+    }
+
+    @Test
+    void failOnUnplacedHoldsOnlyIfNoGroupTakesAPod() {
+        assertThat(Run.of("estimate", SHOP, "--fail-on-unplaced").status()).isZero();
+        assertThat(Run.of("estimate", SHOP, "--fail-on-unplaced", "--group", "general")
+                        .status())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void brokenInputNamesItsLineObjectAndField() {
+        Run run = Run.withInput("""
+                apiVersion: v1
+                kind: Pod
+                metadata: {namespace: shop, name: web-1}
+                spec:
+                  containers:
+                  - name: main
+                    resources:
+                      requests:
+                        memory: 2GB
+                """, "estimate", "-");
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err())
+                .hasLineCount(1)
+                .contains(
+                        ":9: Pod shop/web-1: spec.containers[0].resources.requests.memory: \"2GB\" is not a quantity; write 2G or 2Gi");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "estimate|--group|genral|did you mean \"general\"",
+                "estimate|--scale|deploy/shop/wbe=3|did you mean \"Deployment/shop/web\"",
+                "estimate|--scale|web|is not KIND/NAMESPACE/NAME=REPLICAS",
+                "estimate|--strategy|best|is not one of first-fit",
+                "estimate|--cores-total|many|is not MAX or MIN:MAX",
+                "explain|--pod|shop/cahce-2|did you mean \"shop/cache-2\"",
+                "explain|--pod|shop/cache-0|it is on the node memory-a1"
+            })
+    void aBadFlagIsRefusedWithARemedy(String command, String flag, String value, String message) {
+        Run run = Run.of(command, SHOP, flag, value);
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains(message).doesNotContain("Exception");
+    }
+
+    @Test
+    void aPartialDumpIsNotAnEmptyCluster() {
+        String pod =
+                "{apiVersion: v1, kind: Pod, metadata: {name: db}, spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]}}";
+
+        JsonNode answer = Run.withInput("---\n" + pod, "estimate", SHOP, "-", "-o", "json")
+                .json();
+
+        assertThat(answer.at("/notEvaluated/0/pod").asString()).isEqualTo("default/db");
+        assertThat(answer.get("warnings").toString()).contains("kubectl get");
+        assertThat(answer.get("groups").toString() + answer.get("fitOnExisting"))
+                .doesNotContain("default/db");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"table", "json"})
+    void namesCannotDriveTheTerminal(String format) {
+        String pod =
+                "{\"apiVersion\": \"v1\", \"kind\": \"Pod\", \"metadata\": {\"name\": \"a\\u001b[2J\\u009b\\u202eb\"}, \"spec\": {}}";
+
+        assertThat(Run.withInput(pod, "explain", SHOP, "-", "-o", format).out())
+                .contains("[2J")
+                .doesNotContain("\u001b", "\u009b", "\u202e");
+    }
+}

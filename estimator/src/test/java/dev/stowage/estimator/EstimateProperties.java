@@ -1,0 +1,92 @@
+package dev.stowage.estimator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.StoreKind;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.testdata.RandomClusters;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ForkJoinPool;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class EstimateProperties {
+    private static final SchedulerPluginRunner RUNNER = SchedulerPluginRunner.withDefaultPlugins();
+
+    @Property(seed = "4", tries = 150)
+    void everyEstimateReplaysThroughTheFiltersAndAccountsForEveryPod(@ForAll long seed, @ForAll Strategy strategy) {
+        Cluster cluster = Cluster.of(RandomClusters.cluster(seed));
+
+        Estimate estimate = new BinpackingNodeEstimator().withStrategy(strategy).estimate(cluster);
+
+        for (GroupEstimate group : estimate.groups()) {
+            ClusterSnapshot snapshot = cluster.snapshot();
+            for (Placement placement : estimate.fitOnExisting().appendAll(group.placements())) {
+                if (snapshot.getNodeInfo(placement.node()).isEmpty()) {
+                    snapshot.addNodeInfo(NodeInfo.of(group.newNodes()
+                            .find(node -> node.name().equals(placement.node()))
+                            .get()
+                            .info()
+                            .spec()));
+                }
+                assertThat(RUNNER.schedulePod(snapshot, placement.pod(), placement.node()))
+                        .isSameAs(Verdict.FITS);
+            }
+            assertThat(estimate.fitOnExisting()
+                            .appendAll(group.placements())
+                            .map(Placement::pod)
+                            .appendAll(group.unplaced().flatMap(Unplaced::pods)))
+                    .containsExactlyInAnyOrderElementsOf(cluster.pendingPods());
+            assertThat(group.lowerBound()).isLessThanOrEqualTo(group.nodes());
+            assertThat(group.nodes() + group.group().members().size())
+                    .isLessThanOrEqualTo(group.group().maxSize().orElse(Integer.MAX_VALUE));
+        }
+    }
+
+    @Property(seed = "5", tries = 40)
+    void inputOrderThreadCountAndStoreChangeNothing(@ForAll long seed, @ForAll Strategy strategy) throws Exception {
+        List<HasMetadata> objects = RandomClusters.cluster(seed);
+        List<HasMetadata> shuffled = new ArrayList<>(objects);
+        Collections.shuffle(shuffled, new Random(seed));
+        BinpackingNodeEstimator estimator = new BinpackingNodeEstimator().withStrategy(strategy);
+
+        assertThat(onThreads(
+                        4,
+                        () -> estimator.estimate(
+                                Cluster.loader().withStore(StoreKind.BASIC).load(shuffled))))
+                .isEqualTo(onThreads(1, () -> estimator.estimate(Cluster.of(objects))));
+    }
+
+    @Property(seed = "6", tries = 30)
+    void theSnapshotIsLeftAsItWasFound(@ForAll long seed) {
+        Cluster cluster = Cluster.of(RandomClusters.cluster(seed));
+        ClusterSnapshot snapshot = cluster.snapshot();
+
+        new BinpackingNodeEstimator()
+                .estimate(
+                        snapshot, cluster.pendingPods(), NodeGroups.of(cluster).all());
+
+        assertThat(snapshot.listNodeInfos()).isEqualTo(cluster.state().nodes());
+        assertThat(snapshot.objects()).isEqualTo(cluster.state().objects());
+    }
+
+    /** A parallel stream runs on the pool of the task that starts it. */
+    private static String onThreads(int threads, Callable<Estimate> estimate) throws Exception {
+        ForkJoinPool pool = new ForkJoinPool(threads);
+        try {
+            return pool.submit(estimate).get().toString();
+        } finally {
+            pool.shutdown();
+        }
+    }
+}
