@@ -28,7 +28,8 @@ final class EstimateCommand extends Question {
             names = "--strategy",
             paramLabel = "NAME",
             converter = StrategyName.class,
-            description = "first-fit (the default).")
+            description =
+                    "first-fit (the default); tight, which searches for the fewest nodes; or scheduler, which places pods as kube-scheduler would.")
     Strategy strategy = Strategy.FIRST_FIT;
 
     @Mixin
@@ -36,7 +37,7 @@ final class EstimateCommand extends Question {
 
     @Override
     Answer answer(Cluster cluster) {
-        BinpackingNodeEstimator estimator = new BinpackingNodeEstimator(scheduler.runner())
+        BinpackingNodeEstimator estimator = new BinpackingNodeEstimator(scheduler.configuration())
                 .withStrategy(strategy)
                 .withLimiter(limits.limiter())
                 .withExpendablePodsPriorityCutoff(limits.priorityCutoff);

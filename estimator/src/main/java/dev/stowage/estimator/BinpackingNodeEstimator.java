@@ -3,12 +3,14 @@ package dev.stowage.estimator;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.internal.packing.Backlog;
-import dev.stowage.estimator.internal.packing.FirstFit;
 import dev.stowage.estimator.internal.packing.PackingProblem;
 import dev.stowage.estimator.internal.packing.PackingSettings;
 import dev.stowage.estimator.internal.packing.PackingStrategy;
+import dev.stowage.estimator.internal.packing.Tight;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.simulator.config.SchedulerConfiguration;
+import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.PodInfo;
@@ -17,6 +19,7 @@ import io.vavr.collection.Vector;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Estimates how many new nodes of each group, taken alone, would fit the pending pods. It first places what fits on the
@@ -26,30 +29,39 @@ import java.util.Optional;
 public final class BinpackingNodeEstimator {
     private static final long DEFAULT_STEPS = 200_000_000;
 
+    private final SchedulerConfiguration scheduler;
     private final PackingSettings settings;
     private final Strategy strategy;
     private final int priorityCutoff;
 
     /** With the scheduler's default plugins. */
     public BinpackingNodeEstimator() {
-        this(SchedulerPluginRunner.withDefaultPlugins());
+        this(SchedulerConfiguration.defaults());
     }
 
+    /** With other filters, such as a user's own, and the default scores. */
     public BinpackingNodeEstimator(SchedulerPluginRunner runner) {
+        this(SchedulerConfiguration.defaults().withRunner(runner));
+    }
+
+    public BinpackingNodeEstimator(SchedulerConfiguration scheduler) {
         this(
-                new PackingSettings(runner, PodOrderer.decreasing(), Limiter.groupSize(), DEFAULT_STEPS),
+                scheduler,
+                new PackingSettings(scheduler.runner(), PodOrderer.decreasing(), Limiter.groupSize(), DEFAULT_STEPS),
                 Strategy.FIRST_FIT,
                 Integer.MIN_VALUE);
     }
 
-    private BinpackingNodeEstimator(PackingSettings settings, Strategy strategy, int priorityCutoff) {
+    private BinpackingNodeEstimator(
+            SchedulerConfiguration scheduler, PackingSettings settings, Strategy strategy, int priorityCutoff) {
+        this.scheduler = scheduler;
         this.settings = settings;
         this.strategy = strategy;
         this.priorityCutoff = priorityCutoff;
     }
 
     public BinpackingNodeEstimator withStrategy(Strategy other) {
-        return new BinpackingNodeEstimator(settings, other, priorityCutoff);
+        return new BinpackingNodeEstimator(scheduler, settings, other, priorityCutoff);
     }
 
     public BinpackingNodeEstimator withOrderer(PodOrderer orderer) {
@@ -72,11 +84,11 @@ public final class BinpackingNodeEstimator {
 
     /** Pods of a lower priority than this may use room that is free, but no node is added for them. */
     public BinpackingNodeEstimator withExpendablePodsPriorityCutoff(int priority) {
-        return new BinpackingNodeEstimator(settings, strategy, priority);
+        return new BinpackingNodeEstimator(scheduler, settings, strategy, priority);
     }
 
     private BinpackingNodeEstimator with(PackingSettings changed) {
-        return new BinpackingNodeEstimator(changed, strategy, priorityCutoff);
+        return new BinpackingNodeEstimator(scheduler, changed, strategy, priorityCutoff);
     }
 
     /** For the cluster's pending pods and all its groups. */
@@ -85,7 +97,8 @@ public final class BinpackingNodeEstimator {
     }
 
     public Estimate estimate(Cluster cluster, NodeGroups groups) {
-        Estimate estimate = estimate(cluster.snapshot(), cluster.pendingPods(), groups.all());
+        Estimate estimate =
+                estimate(cluster.snapshot(), cluster.pendingPods(), groups.all(), () -> Siblings.of(cluster));
         Vector<String> warnings =
                 Vector.ofAll(cluster.warnings()).appendAll(groups.warnings()).appendAll(estimate.warnings());
         return new Estimate(
@@ -98,11 +111,14 @@ public final class BinpackingNodeEstimator {
 
     /** For any pods that are on no node and have no gates. The snapshot is left as it was found. */
     public Estimate estimate(ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups) {
+        return estimate(snapshot, pods, groups, Siblings::byLabels);
+    }
+
+    private Estimate estimate(
+            ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups, Supplier<Siblings> siblings) {
         Backlog backlog =
                 snapshot.tryOut(() -> Backlog.afterExistingNodes(snapshot, pods, groups, settings, priorityCutoff));
-        PackingStrategy packer = switch (strategy) {
-            case FIRST_FIT -> new FirstFit();
-        };
+        PackingStrategy packer = PackingStrategy.of(strategy, scheduler, siblings);
         Vector<GroupEstimate> estimates = Vector.ofAll(groups.toJavaList().parallelStream()
                 .map(group -> new PackingProblem(backlog.state().open(), group, backlog.classes(), settings)
                         .solve(packer, backlog.hopeless()))
@@ -113,6 +129,9 @@ public final class BinpackingNodeEstimator {
                 .appendAll(NotEvaluated.partialDumpWarning(anywhere).stream().toList())
                 .appendAll(estimates.flatMap(
                         estimate -> zoneWarning(estimate).stream().toList()));
+        if (strategy == Strategy.TIGHT && estimates.exists(estimate -> estimate.nodes() > 1)) {
+            warnings = warnings.append(Tight.CAVEAT);
+        }
         return new Estimate(backlog.placed(), estimates, Vector.empty(), backlog.notEvaluated(), warnings);
     }
 

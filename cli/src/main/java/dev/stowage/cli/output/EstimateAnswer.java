@@ -31,6 +31,7 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
                 .put("group", group.group().name())
                 .put("nodes", group.nodes())
                 .put("lowerBound", group.lowerBound())
+                .put("gap", group.nodes() - group.lowerBound())
                 .put("placed", group.placed())
                 .put("costPerHour", cost(group))
                 .put(
@@ -67,12 +68,25 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
                             "ZONES"),
                     estimate.groups().map(EstimateAnswer::row));
         }
+        if (strategy == Strategy.TIGHT && asking > 0) {
+            describeGaps(page);
+        }
         for (GroupEstimate group : estimate.groups()) {
             PodSections.unplaced(page, "Unplaced in " + group.group().name(), group.unplaced());
             PodSections.notEvaluated(page, "Not evaluated for " + group.group().name(), group.notEvaluated());
         }
         PodSections.notEvaluated(page, "Not evaluated, and so in no group's count", estimate.notEvaluated());
         PodSections.gated(page, estimate.gated());
+    }
+
+    private void describeGaps(Page page) {
+        page.gap();
+        for (GroupEstimate group : estimate.groups().filter(each -> each.nodes() > 0)) {
+            page.line(
+                    0,
+                    group.group().name() + ": " + Phrases.count(group.nodes(), "node") + "; no packing has fewer"
+                            + (group.lowerBound() == group.nodes() ? "." : " than " + group.lowerBound() + "."));
+        }
     }
 
     private String summary(int asking) {

@@ -3,6 +3,7 @@ package dev.stowage.estimator.groups;
 import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.devices.SliceInfo;
+import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.StorageConverter;
@@ -52,6 +53,18 @@ record DeclaredTemplate(
         return value;
     }
 
+    /** A node may have fields of a newer Kubernetes, so only one that looks like a slip for a field that matters is refused. */
+    private static void refuseMisspelt(Object node, String part, String... used) {
+        for (Object field :
+                StrictFields.mapping(StrictFields.mapping(node).get(part)).keySet()) {
+            String name = String.valueOf(field);
+            String hint = List.of(used).contains(name) ? "" : Suggestions.didYouMean(name, List.of(used));
+            if (!hint.isEmpty()) {
+                throw new InputException("unknown field" + hint).inField(part + "." + name);
+            }
+        }
+    }
+
     private static ResourceSlice slice(Object value) {
         Map<String, Object> object = new HashMap<>(Map.of("apiVersion", "resource.k8s.io/v1"));
         StrictFields.mapping(object(value)).forEach((key, field) -> object.put(String.valueOf(key), field));
@@ -63,6 +76,9 @@ record DeclaredTemplate(
 
     private static NodeSpec node(Object value) {
         Node node = DumpReader.bind(object(value), Node.class);
+        refuseMisspelt(value, "metadata", "labels", "annotations");
+        refuseMisspelt(value, "spec", "taints");
+        refuseMisspelt(value, "status", "allocatable", "capacity", "declaredFeatures");
         var status = Fields.required("status", node.getStatus());
         Map<String, io.fabric8.kubernetes.api.model.Quantity> size = new HashMap<>(Fields.map(
                 Fields.map(status.getAllocatable()).isEmpty() ? status.getCapacity() : status.getAllocatable()));

@@ -7,6 +7,7 @@ import dev.stowage.simulator.SchedulingCycle;
 import dev.stowage.simulator.framework.Plugin;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 public final class Explainer {
     private final SchedulerPluginRunner runner;
 
-    /** Nodes are listed together if plugin, reasons and outcome agree. Those with details of their own stand apart. */
+    /** Nodes are listed together if plugin, reasons and outcome agree. */
     private record Objection(String plugin, List<String> reasons, Verdict.Outcome outcome) {}
 
     public Explainer(SchedulerPluginRunner runner) {
@@ -47,8 +48,7 @@ public final class Explainer {
                 PodClass.of(cluster.pendingPods().stream().filter(wanted).toList(), List.of(), snapshot, runner)) {
             PodExplanation shared = null;
             for (PodInfo pod : alike.pods()) {
-                // Details name a pod's claims, so only a pod without any can borrow another's.
-                if (shared == null || !pod.volumes().isEmpty() || !pod.claims().isEmpty()) {
+                if (shared == null || !readsTheSame(shared, pod)) {
                     shared = judge(runner.startCycle(snapshot, pod), nodes, unknown)
                             .orElse(null);
                 }
@@ -66,6 +66,18 @@ public final class Explainer {
                 Vector.ofAll(cluster.warnings())
                         .appendAll(NotEvaluated.partialDumpWarning(notEvaluated).stream()
                                 .toList()));
+    }
+
+    /** Details name a pod's volume claims and the entries of its resource claims, and errors name the claims themselves. */
+    private static boolean readsTheSame(PodExplanation ofClassmate, PodInfo pod) {
+        return pod.volumes().isEmpty()
+                && (pod.claims().isEmpty()
+                        || (claimEntries(pod).equals(claimEntries(ofClassmate.pod()))
+                                && !ofClassmate.rejected().exists(Rejection::error)));
+    }
+
+    private static List<String> claimEntries(PodInfo pod) {
+        return pod.claims().stream().map(PodClaim::name).toList();
     }
 
     private Optional<PodExplanation> judge(SchedulingCycle cycle, List<NodeInfo> nodes, List<NotEvaluated> unknown) {

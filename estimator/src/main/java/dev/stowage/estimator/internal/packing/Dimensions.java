@@ -55,15 +55,11 @@ public final class Dimensions {
         return new Dimensions(columns, sizes, samples.size());
     }
 
-    static boolean isEnforced(SchedulerPluginRunner runner, PodInfo pod, String resource) {
-        return !resource.isEmpty() && !runner.filtersFor(pod).isEmpty();
-    }
-
     private static List<Column> resources(List<PodInfo> samples, List<NodeInfo> fresh, SchedulerPluginRunner runner) {
         List<Column> columns = new ArrayList<>();
         for (String resource : fresh.get(0).spec().allocatable().toMap().keySet()) {
             long[] demands = samples.stream()
-                    .mapToLong(pod -> isEnforced(runner, pod, resource)
+                    .mapToLong(pod -> runner.enforces(pod, resource)
                             ? pod.shape().requests().get(resource)
                             : 0)
                     .toArray();

@@ -87,9 +87,8 @@ public final class ExistingNodes {
 
     private long[] demandOf(PodInfo pod) {
         return DIMENSIONS.stream()
-                .mapToLong(resource -> Dimensions.isEnforced(runner, pod, resource)
-                        ? pod.shape().requests().get(resource)
-                        : 0)
+                .mapToLong(resource ->
+                        runner.enforces(pod, resource) ? pod.shape().requests().get(resource) : 0)
                 .toArray();
     }
 

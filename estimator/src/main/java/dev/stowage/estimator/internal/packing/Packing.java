@@ -84,19 +84,27 @@ public final class Packing {
             return false;
         }
         for (int template : leastGrownFirst()) {
-            try (Fork fork = snapshot.fork()) {
-                NodeInfo node = templates.get(template).addTo(snapshot, problem.runner(), problem.nodeName(nodes()));
-                if (tryNode(podClass, node)) {
-                    fork.commit();
-                    nodesByTemplate[template]++;
-                    int bin = bins.add(node.name(), problem.dimensions().capacity());
-                    bins.take(bin, problem.dimensions().demandOf(podClass));
-                    record(podClass, bin);
-                    return true;
-                }
+            if (placeOnAnotherNode(podClass, template)) {
+                return true;
             }
         }
         return false;
+    }
+
+    /** The same with the group's template of this number. The caller sees to the limits. */
+    boolean placeOnAnotherNode(int podClass, int template) {
+        try (Fork fork = snapshot.fork()) {
+            NodeInfo node = templates.get(template).addTo(snapshot, problem.runner(), problem.nodeName(nodes()));
+            if (!tryNode(podClass, node)) {
+                return false;
+            }
+            fork.commit();
+            nodesByTemplate[template]++;
+            int bin = bins.add(node.name(), problem.dimensions().capacity());
+            bins.take(bin, problem.dimensions().demandOf(podClass));
+            record(podClass, bin);
+            return true;
+        }
     }
 
     private int[] leastGrownFirst() {
