@@ -26,7 +26,7 @@ public record Refusal(Verdict verdict, List<String> details) {
     }
 
     /** Of the refusals in a group's zones, the most telling: a doubt, or else the one that came latest among the plugins. */
-    static Refusal mostTelling(List<Refusal> refusals, List<FilterPlugin> plugins) {
+    public static Refusal mostTelling(List<Refusal> refusals, List<FilterPlugin> plugins) {
         List<String> order = plugins.stream().map(Plugin::name).toList();
         return refusals.stream()
                 .max(Comparator.<Refusal, Verdict.Outcome>comparing(refusal -> refusal.verdict.outcome())
