@@ -10,20 +10,14 @@ import dev.stowage.simulator.queue.QueueSettings;
 import dev.stowage.simulator.queue.SchedulingQueue;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.model.Labels;
-import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.storage.Attachment;
 import dev.stowage.snapshot.storage.StorageClassInfo;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Random;
-import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -46,10 +40,10 @@ import org.openjdk.jmh.annotations.Warmup;
  * What one event costs with many pods parked. There are five plugins and ten events, and the k-th plugin hears every
  * k-th event. Woken pods go to backoff, and are parked again outside the measurement.
  */
-@BenchmarkMode(Mode.AverageTime)
+@BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 3, time = 500, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 4, time = 1)
+@Measurement(iterations = 3, time = 1)
 @Fork(
         value = 1,
         jvmArgs = {"-XX:+UseSerialGC", "-Xmx512m"})
@@ -129,38 +123,6 @@ public class QueueBenchmark {
         }
     }
 
-    /** A queue that knows no plugins: a map of parked pods, and the same sorted set for backoff. */
-    @State(Scope.Thread)
-    public static class Plain {
-        private record Parked(PodInfo pod, Instant readyAt, long turn) implements Comparable<Parked> {
-            @Override
-            public int compareTo(Parked other) {
-                int order = readyAt.compareTo(other.readyAt);
-                return order != 0 ? order : Long.compare(turn, other.turn);
-            }
-        }
-
-        private final Map<ObjectKey, Parked> parked = new LinkedHashMap<>();
-        private final java.util.PriorityQueue<Parked> backoff = new java.util.PriorityQueue<>();
-
-        @Setup(Level.Invocation)
-        public void park(Workload workload) {
-            backoff.clear();
-            workload.infos.forEach(
-                    pod -> parked.put(pod.key(), new Parked(pod, Instant.EPOCH.plusSeconds(1), parked.size())));
-        }
-
-        synchronized List<PodInfo> moveAll() {
-            List<PodInfo> moved = new ArrayList<>();
-            for (Parked entry : parked.values()) {
-                backoff.add(entry);
-                moved.add(entry.pod());
-            }
-            parked.clear();
-            return moved;
-        }
-    }
-
     /** Every pod was rejected by all the plugins. */
     @State(Scope.Thread)
     public static class AllPlugins {
@@ -199,11 +161,6 @@ public class QueueBenchmark {
     @Benchmark
     public List<PodInfo> baseline(AllPlugins state) {
         return requireNonNull(state.queue).wakeAll();
-    }
-
-    @Benchmark
-    public List<PodInfo> plain(Plain state) {
-        return state.moveAll();
     }
 
     @Benchmark

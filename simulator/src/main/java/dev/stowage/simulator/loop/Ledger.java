@@ -2,7 +2,6 @@ package dev.stowage.simulator.loop;
 
 import dev.stowage.simulator.framework.ClusterChange;
 import dev.stowage.simulator.framework.EventResource;
-import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.queue.QueuedPod;
 import dev.stowage.simulator.queue.SchedulingQueue;
 import dev.stowage.snapshot.ClusterSnapshot;
@@ -13,7 +12,6 @@ import dev.stowage.snapshot.model.PodState;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -85,10 +83,7 @@ final class Ledger {
         }
     }
 
-    /** Ends a failed attempt. What failed or could not be judged may be cured by anything, so it waits for no one plugin. */
     void park(QueuedPod attempt, Placement placement) {
-        boolean rejected = placement.verdict().outcome() == Verdict.Outcome.REJECTED;
-        queue.park(attempt, rejected ? placement.rejectedBy() : List.of())
-                .ifPresent(cause -> listener.woken(attempt.pod(), cause));
+        queue.park(attempt, placement.rejectedBy()).ifPresent(cause -> listener.woken(attempt.pod(), cause));
     }
 }

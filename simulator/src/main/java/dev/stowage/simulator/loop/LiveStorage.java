@@ -12,6 +12,7 @@ import dev.stowage.snapshot.storage.StorageClassInfo;
 import dev.stowage.snapshot.storage.VolumeClaim;
 import dev.stowage.snapshot.storage.VolumeInfo;
 import dev.stowage.snapshot.storage.VolumeRequest;
+import io.vavr.collection.Vector;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -35,8 +36,38 @@ public final class LiveStorage {
         replace(EventResource.VOLUME_CLAIM, storage -> storage.claim(key), storage -> storage.withoutClaim(key));
     }
 
+    /** A volume that the scheduler has bound to a claim does not become available by being put again. */
     public void putVolume(VolumeInfo volume) {
-        replace(EventResource.VOLUME, storage -> storage.volume(volume.name()), storage -> storage.withVolume(volume));
+        Optional<VolumeInfo> old = storage().volume(volume.name());
+        if (!old.equals(Optional.of(volume))) {
+            VolumeInfo kept = old.filter(this::isTaken).isPresent() ? unavailable(volume) : volume;
+            replace(
+                    EventResource.VOLUME,
+                    storage -> storage.volume(volume.name()),
+                    storage -> storage.withVolume(kept));
+        }
+    }
+
+    private boolean isTaken(VolumeInfo volume) {
+        return volume.available()
+                && !Vector.ofAll(storage().availableVolumes(volume.storageClass()))
+                        .contains(volume);
+    }
+
+    private static VolumeInfo unavailable(VolumeInfo volume) {
+        return new VolumeInfo(
+                volume.name(),
+                volume.labels(),
+                volume.storageClass(),
+                volume.accessModes(),
+                volume.size(),
+                volume.volumeMode(),
+                volume.attributesClass(),
+                volume.nodeAffinity(),
+                volume.claim(),
+                false,
+                volume.driver(),
+                volume.handle());
     }
 
     public void deleteVolume(String name) {

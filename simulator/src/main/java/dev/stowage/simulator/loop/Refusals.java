@@ -16,7 +16,7 @@ final class Refusals {
         if (verdict.outcome().compareTo(gravest.outcome()) > 0) {
             gravest = verdict;
         }
-        if (verdict.outcome() == Verdict.Outcome.REJECTED && !plugins.contains(verdict.plugin())) {
+        if (!plugins.contains(verdict.plugin())) {
             plugins.add(verdict.plugin());
         }
     }

@@ -38,7 +38,7 @@ import net.jqwik.api.Property;
 class NoPodLeftParkedTest {
     private static final int CHANGES = 70;
 
-    @Property(seed = "20261225", tries = 300)
+    @Property(seed = "20261225", tries = 600)
     void withHints(@ForAll long seed) {
         new History(seed, QueueSettings.Hints.ON).play();
     }
@@ -61,17 +61,23 @@ class NoPodLeftParkedTest {
         /** A history keeps to a few kinds of rule, so that their rarer cures come up. */
         private final int[] rules;
 
+        private final boolean aboutStorage;
+
         History(long seed, QueueSettings.Hints hints) {
             random = new Random(seed);
             configuration = SchedulerConfiguration.defaults()
                     .withQueueSettings(QueueSettings.DEFAULT.withoutFlush().withHints(hints));
             rig = new Rig(loop ->
                     loop.configuration(configuration).gracePeriod(victim -> Duration.ofSeconds(random.nextInt(3))));
-            rules = random.ints(3, 0, 13).toArray();
+            aboutStorage = random.nextInt(5) < 2;
+            rules = aboutStorage ? new int[] {10, 10} : random.ints(3, 0, 13).toArray();
             rig.cluster.devices().putClass(Rig.GPU_CLASS);
         }
 
         void play() {
+            for (int i = 0; aboutStorage && i < 30; i++) {
+                changeStorage();
+            }
             for (int i = 0; i < CHANGES; i++) {
                 change();
                 if (random.nextInt(4) == 0) {
@@ -91,7 +97,7 @@ class NoPodLeftParkedTest {
         }
 
         private void change() {
-            switch (random.nextInt(16)) {
+            switch (random.nextInt(aboutStorage ? 24 : 16)) {
                 case 0, 1, 2, 3 -> rig.cluster.putPod(newPod());
                 case 4 -> rig.cluster.deletePod(new ObjectKey(namespace(), podName()));
                 case 5 -> somePlacedPod().ifPresent(pod -> rig.cluster.deletePod(pod.key()));
@@ -217,7 +223,7 @@ class NoPodLeftParkedTest {
             String name = pick(NAMES);
             List<String> modes = List.of("ReadWriteOnce", "ReadWriteOncePod");
             Attachment attachment = new Attachment(name, pick(NODES), "csi", name);
-            switch (random.nextInt(14)) {
+            switch (random.nextInt(18)) {
                 case 0, 1, 2, 3 -> {
                     VolumeRequest request =
                             new VolumeRequest("disk", List.of(pick(modes)), 10, "Filesystem", "", Selector.EVERYTHING);
@@ -245,13 +251,13 @@ class NoPodLeftParkedTest {
                 case 7, 8 ->
                     storage.putClass(
                             new StorageClassInfo("disk", pick(List.of("csi", "")), random.nextInt(4) > 0, null, null));
-                case 9 ->
+                case 9, 14 ->
                     storage.putCapacity(new StorageCapacity(
                             ObjectKey.parse("space"), "disk", Selector.EVERYTHING, random.nextInt(20)));
-                case 10 ->
+                case 10, 15 ->
                     pick(List.<Consumer<String>>of(storage::trackCapacity, storage::stopTrackingCapacity))
                             .accept("csi");
-                case 11 ->
+                case 11, 16, 17 ->
                     pick(List.<Consumer<Attachment>>of(storage::addAttachment, storage::deleteAttachment))
                             .accept(attachment);
                 case 12 -> storage.deleteClaim(ObjectKey.parse(name));

@@ -1,6 +1,7 @@
 package dev.stowage.simulator.plugins.nodevolumelimits;
 
 import dev.stowage.simulator.framework.Action;
+import dev.stowage.simulator.framework.ClusterChange;
 import dev.stowage.simulator.framework.EventResource;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
@@ -15,6 +16,7 @@ import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.storage.Attachment;
 import dev.stowage.snapshot.storage.NodeCsiDriver;
 import dev.stowage.snapshot.storage.Storage;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -91,14 +93,21 @@ public final class NodeVolumeLimits implements BuiltInFilter {
                         .on(Action.DELETE)
                         .wakesIf((pod, change) -> !change.object().volumes().isEmpty()),
                 // A volume that another pod has attached needs no further slot.
-                EventResource.BOUND_POD
-                        .on(Action.ADD)
-                        .wakesIf((pod, change) -> Hints.shareAVolume(pod, change.object())),
+                EventResource.BOUND_POD.on(Action.ADD).wakesIf(NodeVolumeLimits::mayShareAVolume),
                 EventResource.VOLUME_ATTACHMENT.on(Action.UPDATE, Action.DELETE).wakesAll(),
                 // These decide which driver a volume counts against, for the placed pods too.
                 Hints.ownVolumeClaim(),
                 EventResource.VOLUME_CLAIM.on(Action.UPDATE, Action.DELETE).wakesAll(),
                 EventResource.VOLUME.on().wakesAll(),
                 EventResource.STORAGE_CLASS.on().wakesAll());
+    }
+
+    private static boolean mayShareAVolume(PodInfo pod, ClusterChange<PodInfo> change) {
+        return !change.object().volumes().isEmpty()
+                && change.objects()
+                        .map(objects -> !Collections.disjoint(
+                                Attachable.of(pod, objects.storage()),
+                                Attachable.of(change.object(), objects.storage())))
+                        .orElse(true);
     }
 }
