@@ -1,0 +1,40 @@
+package dev.stowage.estimator.plan;
+
+import dev.stowage.estimator.DeviceCount;
+import dev.stowage.estimator.GroupEstimate;
+import dev.stowage.estimator.NewNode;
+import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Unplaced;
+import dev.stowage.estimator.internal.packing.Leftovers;
+import dev.stowage.simulator.NotEvaluated;
+import io.vavr.collection.Vector;
+
+/** The part of a plan that concerns the pods which asked for a new node. */
+record Growth(
+        Vector<ScaleUp> scaleUps,
+        Vector<Placement> placements,
+        Vector<Unplaced> unplaced,
+        Vector<NotEvaluated> notEvaluated,
+        Vector<GroupEstimate> alone) {
+    static final Growth NONE =
+            new Growth(Vector.empty(), Vector.empty(), Vector.empty(), Vector.empty(), Vector.empty());
+
+    /** The draft must still be in the market's snapshot. */
+    static Growth of(Draft draft, Market market) {
+        Vector<Placement> placements = draft.placements();
+        var podsByNode = placements.groupBy(Placement::node);
+        Vector<ScaleUp> scaleUps = market.groups()
+                .map(group -> new ScaleUp(
+                        group,
+                        draft.nodesOf(group)
+                                .map(node -> new NewNode(
+                                        node,
+                                        podsByNode.get(node.name()).get().map(Placement::pod),
+                                        DeviceCount.on(
+                                                node,
+                                                market.snapshot().objects().dra())))))
+                .filter(scaleUp -> scaleUp.nodes() > 0);
+        Leftovers left = Shortfall.of(draft, market);
+        return new Growth(scaleUps, placements, left.unplaced(), left.notEvaluated(), market.alone());
+    }
+}

@@ -1,0 +1,101 @@
+package dev.stowage.estimator.plan;
+
+import dev.stowage.estimator.NewNode;
+import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Unplaced;
+import dev.stowage.estimator.internal.packing.Backlog;
+import dev.stowage.estimator.internal.packing.Refusal;
+import dev.stowage.simulator.NotEvaluated;
+import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.model.Owner;
+import dev.stowage.snapshot.model.PodInfo;
+import io.vavr.collection.Vector;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Withdraws the workloads that would get nodes for only some of their pods, and plans again without them. */
+final class WholeWorkloads {
+    /** Withdrawing one may make room for the next, but each try costs a whole plan. */
+    private static final int WITHDRAWN_SINGLY = 16;
+
+    private record Name(String namespace, Owner workload) {
+        static Name of(PodInfo pod) {
+            return new Name(pod.namespace(), pod.workload());
+        }
+    }
+
+    private final Backlog backlog;
+    private final Function<List<PodInfo>, Growth> planner;
+    private final List<PodInfo> asking;
+    private Vector<Unplaced> unplaced = Vector.empty();
+    private Vector<NotEvaluated> unknown = Vector.empty();
+
+    WholeWorkloads(Backlog backlog, Function<List<PodInfo>, Growth> planner) {
+        this.backlog = backlog;
+        this.planner = planner;
+        asking = backlog.classes().stream()
+                .flatMap(alike -> alike.pods().stream())
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    Growth from(Growth first) {
+        Growth growth = first;
+        for (int round = 0; ; round++) {
+            var missing = backlog.hopeless()
+                    .appendAll(growth.unplaced())
+                    .flatMap(Unplaced::pods)
+                    .appendAll(backlog.notEvaluated()
+                            .appendAll(growth.notEvaluated())
+                            .map(NotEvaluated::pod))
+                    .groupBy(Name::of);
+            // The most important goes first: it had the first pick, so no other withdrawal can save it.
+            Vector<Name> partial = growth.scaleUps()
+                    .flatMap(ScaleUp::newNodes)
+                    .flatMap(NewNode::pods)
+                    .filter(pod -> missing.containsKey(Name.of(pod)))
+                    .sorted(Comparator.comparingInt(PodInfo::priority)
+                            .thenComparingInt(
+                                    pod -> missing.get(Name.of(pod)).get().size())
+                            .reversed()
+                            .thenComparing(PodInfo::key))
+                    .map(Name::of)
+                    .distinct();
+            if (partial.isEmpty()) {
+                return new Growth(
+                        growth.scaleUps(),
+                        growth.placements(),
+                        growth.unplaced().appendAll(unplaced),
+                        growth.notEvaluated().appendAll(unknown),
+                        first.alone());
+            }
+            for (Name name : round < WITHDRAWN_SINGLY ? partial.take(1) : partial) {
+                withdraw(name, growth, missing.get(name).get().size());
+            }
+            growth = planner.apply(asking);
+        }
+    }
+
+    /** The pods that found no node keep their own reasons. */
+    private void withdraw(Name name, Growth growth, int missing) {
+        Predicate<PodInfo> belongs = pod -> Name.of(pod).equals(name);
+        unplaced = unplaced.appendAll(growth.unplaced()
+                        .filter(entry -> entry.pods().exists(belongs))
+                        .map(entry -> new Unplaced(
+                                entry.pods().filter(belongs),
+                                entry.cause(),
+                                entry.plugin(),
+                                entry.reasons(),
+                                entry.details())))
+                .append(Refusal.byLimit(
+                        growth.placements().map(Placement::pod).filter(belongs).toJavaList(),
+                        "all-or-nothing",
+                        Phrases.count(missing, "other pod") + " of " + name.namespace() + "/"
+                                + name.workload().name() + " would have no node"));
+        unknown = unknown.appendAll(growth.notEvaluated().filter(entry -> belongs.test(entry.pod())));
+        asking.removeIf(belongs);
+    }
+}

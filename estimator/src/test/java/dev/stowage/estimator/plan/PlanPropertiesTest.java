@@ -1,0 +1,138 @@
+package dev.stowage.estimator.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stowage.estimator.BinpackingNodeEstimator;
+import dev.stowage.estimator.Estimate;
+import dev.stowage.estimator.GroupEstimate;
+import dev.stowage.estimator.Limiter;
+import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Strategy;
+import dev.stowage.estimator.Unplaced;
+import dev.stowage.estimator.groups.NodeTemplate;
+import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.StoreKind;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.testdata.RandomClusters;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.vavr.collection.Vector;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Predicate;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class PlanPropertiesTest {
+    private static final SchedulerPluginRunner RUNNER = SchedulerPluginRunner.withDefaultPlugins();
+
+    @Property(seed = "41", tries = 60)
+    void everyPlanReplaysThroughTheFilters(@ForAll long seed, @ForAll Expander expander) {
+        List<HasMetadata> objects = RandomClusters.cluster(seed);
+        Cluster cluster = Cluster.of(objects);
+        Planner planner = new Planner();
+        for (Planner each : List.of(
+                planner,
+                planner.withExpanders(List.of(expander)),
+                planner.allOrNothing(),
+                planner.withStrategy(Strategy.TIGHT))) {
+            replay(cluster, each.plan(cluster));
+        }
+    }
+
+    @Property(seed = "42", tries = 60)
+    void noPlanBreaksALimit(@ForAll long seed, @ForAll Expander expander) {
+        List<HasMetadata> objects = RandomClusters.cluster(seed);
+        Cluster cluster = Cluster.of(objects);
+        int cores = 30 + objects.size();
+        int added = 1 + objects.size() % 7;
+        Planner planner =
+                new Planner().withLimiter(Limiter.coresTotal(cores)).withLimiter(Limiter.maxNodesPerScaleUp(added));
+        for (Planner each : List.of(planner, planner.withExpanders(List.of(expander)))) {
+            Plan plan = each.plan(cluster);
+            ClusterSnapshot after = replay(cluster, plan);
+            assertThat(plan.nodes()).isLessThanOrEqualTo(added);
+            if (plan.nodes() > 0) {
+                assertThat(after.listNodeInfos().stream()
+                                .mapToLong(node -> node.spec().allocatable().milliCpu())
+                                .sum())
+                        .isLessThanOrEqualTo(1000L * cores);
+            }
+        }
+    }
+
+    @Property(seed = "43", tries = 60)
+    void theDefaultIsNeverWorseThanAnExpanderOrASingleGroup(@ForAll long seed) {
+        List<HasMetadata> objects = RandomClusters.cluster(seed);
+        Cluster cluster = Cluster.of(objects);
+        Plan plan = new Planner().plan(cluster);
+        for (Expander expander : Expander.values()) {
+            Plan rival = new Planner().withExpanders(List.of(expander)).plan(cluster);
+            assertNoWorse(plan, rival.placements(), rival.costPerHour().orElseThrow());
+        }
+        Estimate estimate = new BinpackingNodeEstimator().estimate(cluster);
+        for (GroupEstimate alone : estimate.groups()) {
+            assertNoWorse(
+                    plan,
+                    estimate.fitOnExisting().appendAll(alone.placements()),
+                    alone.group().pricePerHour().orElseThrow().multiply(BigDecimal.valueOf(alone.nodes())));
+        }
+    }
+
+    @Property(seed = "44", tries = 25)
+    void theOrderOfTheInputAndTheStoreChangeNothing(@ForAll long seed) {
+        List<HasMetadata> objects = RandomClusters.cluster(seed);
+        List<HasMetadata> shuffled = new ArrayList<>(objects);
+        Collections.shuffle(shuffled, new Random(1));
+        assertThat(new Planner()
+                        .plan(Cluster.loader().withStore(StoreKind.BASIC).load(shuffled))
+                        .placements())
+                .isEqualTo(new Planner().plan(Cluster.of(objects)).placements());
+    }
+
+    private static void assertNoWorse(Plan plan, Vector<Placement> rival, BigDecimal cost) {
+        Predicate<Placement> important = placement -> placement.pod().priority() > 0;
+        assertThat(plan.placements().count(important)).isGreaterThanOrEqualTo(rival.count(important));
+        if (plan.placements().count(important) == rival.count(important)) {
+            assertThat(plan.placements().size()).isGreaterThanOrEqualTo(rival.size());
+            if (plan.placements().size() == rival.size()) {
+                assertThat(plan.costPerHour().orElseThrow()).isLessThanOrEqualTo(cost);
+            }
+        }
+    }
+
+    /** Also checks that each pod is accounted for once, and each group's size. */
+    private static ClusterSnapshot replay(Cluster cluster, Plan plan) {
+        ClusterSnapshot snapshot = cluster.snapshot();
+        Map<String, NodeTemplate> templates = new HashMap<>();
+        for (ScaleUp scaleUp : plan.scaleUps()) {
+            scaleUp.newNodes().forEach(node -> templates.put(node.name(), scaleUp.templateOf(node)));
+            assertThat(scaleUp.group().members().size() + scaleUp.nodes())
+                    .isLessThanOrEqualTo(scaleUp.group().maxSize().orElse(Integer.MAX_VALUE));
+        }
+        for (Placement placement : plan.placements()) {
+            Optional.ofNullable(templates.remove(placement.node()))
+                    .ifPresent(template -> template.addTo(snapshot, RUNNER, placement.node()));
+            assertThat(RUNNER.schedulePod(snapshot, placement.pod(), placement.node())
+                            .fits())
+                    .as("%s", placement)
+                    .isTrue();
+        }
+        assertThat(templates).as("nodes without a pod").isEmpty();
+        plan.scaleUps()
+                .flatMap(ScaleUp::newNodes)
+                .forEach(node -> assertThat(snapshot.nodeInfo(node.name())).isEqualTo(node.info()));
+        assertThat(plan.placements()
+                        .map(Placement::pod)
+                        .appendAll(plan.unplaced().flatMap(Unplaced::pods))
+                        .toJavaList())
+                .containsExactlyInAnyOrderElementsOf(cluster.pendingPods());
+        return snapshot;
+    }
+}
