@@ -1,8 +1,10 @@
 package dev.stowage.cli;
 
+import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.snapshot.StoreKind;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.ClusterLoader;
+import dev.stowage.snapshot.input.Workload;
 import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -11,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,7 +22,8 @@ import picocli.CommandLine.Parameters;
 
 /** The files to read, and how to read them. */
 final class InputOptions {
-    private static final Pattern SCALE = Pattern.compile("([A-Za-z]+)(?:\\.[a-z]+)?/((?:[^/=]+/)?[^/=]+)=(\\d{1,9})");
+    private static final Pattern WORKLOAD = Pattern.compile("([A-Za-z]+)(?:\\.[a-z]+)?/((?:[^/=]+/)?[^/=]+)");
+    private static final Pattern SCALE = Pattern.compile(WORKLOAD + "=(\\d{1,9})");
     private static final Map<String, String> KINDS = Map.of(
             "deploy",
             "Deployment",
@@ -48,6 +52,13 @@ final class InputOptions {
             description = "Sets a workload's replica count. May be repeated.")
     List<String> scales = new ArrayList<>();
 
+    @Option(
+            names = "--lose-nodes",
+            paramLabel = "SELECTOR",
+            description =
+                    "Takes away the nodes with these labels, such as a zone. Their controlled pods are pending again. May be repeated.")
+    List<String> lostNodes = new ArrayList<>();
+
     @Option(names = "--no-dra", description = "Ignores resource claims and devices.")
     boolean noDra;
 
@@ -57,7 +68,7 @@ final class InputOptions {
             description = "delta (the default) or basic. Both give the same answer.")
     StoreKind store = StoreKind.DELTA;
 
-    Cluster load(InputStream standardInput) {
+    Cluster load(InputStream standardInput, List<Path> moreFiles) {
         ClusterLoader loader = Cluster.loader().withStore(store);
         for (String scale : scales) {
             Matcher parts = SCALE.matcher(scale);
@@ -68,17 +79,55 @@ final class InputOptions {
             loader = loader.scaling(
                     kind(parts.group(1)), ObjectKey.parse(parts.group(2)), Integer.parseInt(parts.group(3)));
         }
-        return (noDra ? loader.withoutDra() : loader).read(files, standardInput);
+        return (noDra ? loader.withoutDra() : loader)
+                .read(Stream.concat(files.stream(), moreFiles.stream()).toList(), standardInput);
+    }
+
+    Optional<NodeLoss> lossIn(Cluster cluster) {
+        try {
+            return lostNodes.isEmpty() ? Optional.empty() : Optional.of(NodeLoss.of(cluster, lostNodes));
+        } catch (InputException problem) {
+            throw problem.at("--lose-nodes");
+        }
+    }
+
+    /** Whether the text has the form KIND/NAMESPACE/NAME. */
+    static boolean namesWorkload(String text) {
+        return workloadName(text).isPresent();
+    }
+
+    static Workload workloadNamed(String flag, String text, Cluster cluster) {
+        String name = workloadName(text).orElseThrow();
+        return cluster.workloads().stream()
+                .filter(workload -> workload.toString().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new InputException(flag + ": the input has no " + name
+                        + Suggestions.didYouMean(
+                                name,
+                                cluster.workloads().stream()
+                                        .map(Workload::toString)
+                                        .toList())));
+    }
+
+    private static Optional<String> workloadName(String text) {
+        Matcher parts = WORKLOAD.matcher(text);
+        return parts.matches()
+                ? knownKind(parts.group(1)).map(kind -> kind + " " + ObjectKey.parse(parts.group(2)))
+                : Optional.empty();
+    }
+
+    private static String kind(String given) {
+        return knownKind(given)
+                .orElseThrow(() -> new InputException("--scale: \"" + given + "\" is not a kind of workload"
+                        + Suggestions.didYouMean(given, KINDS.values())));
     }
 
     /** As kubectl takes it: in any case, plural or abbreviated. */
-    private static String kind(String given) {
+    private static Optional<String> knownKind(String given) {
         return KINDS.entrySet().stream()
                 .filter(kind -> Stream.of(kind.getKey(), kind.getValue(), kind.getValue() + "s")
                         .anyMatch(given::equalsIgnoreCase))
                 .map(Map.Entry::getValue)
-                .findFirst()
-                .orElseThrow(() -> new InputException("--scale: \"" + given + "\" is not a kind of workload"
-                        + Suggestions.didYouMean(given, KINDS.values())));
+                .findFirst();
     }
 }

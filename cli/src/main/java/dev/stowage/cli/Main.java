@@ -14,7 +14,13 @@ import picocli.CommandLine.Option;
         synopsisSubcommandLabel = "COMMAND",
         description =
                 "Answers what-if questions about a Kubernetes cluster from a kubectl dump, with the scheduler's own rules.",
-        subcommands = {EstimateCommand.class, ExplainCommand.class},
+        subcommands = {
+            EstimateCommand.class,
+            ExplainCommand.class,
+            PlanCommand.class,
+            DrainCommand.class,
+            CapacityCommand.class
+        },
         footerHeading = "%nExamples:%n",
         footer = {
             "  kubectl get nodes,pods,daemonsets -A -o yaml > cluster.yaml",

@@ -2,16 +2,22 @@ package dev.stowage.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stowage.cli.output.AfterLoss;
 import dev.stowage.cli.output.Answer;
 import dev.stowage.cli.output.Format;
+import dev.stowage.estimator.changes.NodeLoss;
+import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What the commands share: they load a cluster, ask the library one question, and print its answer. */
+/** What the commands share: they load a cluster, make the changes asked for, ask the library one question, and print its answer. */
 abstract class Question implements Callable<Integer> {
     @CommandLine.ParentCommand
     @Nullable
@@ -34,13 +40,34 @@ abstract class Question implements Callable<Integer> {
             description = "Exits with 1 if a pod is left without a node, or is not evaluated.")
     boolean failOnUnplaced;
 
+    private @Nullable Cluster loaded;
+    private Optional<NodeLoss> loss = Optional.empty();
+
+    /** The cluster has already lost the nodes of {@code --lose-nodes}. */
     abstract Answer answer(Cluster cluster);
+
+    Cluster load(InputStream standardInput) {
+        return input.load(standardInput, List.of());
+    }
+
+    /** The node groups, with templates derived from the nodes as they were before any was lost. */
+    final NodeGroups groupsOf(GroupOptions options) {
+        NodeGroups groups = options.of(requireNonNull(loaded));
+        return loss.map(lost -> lost.surviving(groups)).orElse(groups);
+    }
+
+    final Optional<NodeLoss> loss() {
+        return loss;
+    }
 
     @Override
     public Integer call() {
         Console console = requireNonNull(main).console();
-        Cluster cluster = input.load(console.in()).withWarnings(scheduler.warnings());
-        Answer answer = answer(cluster);
+        Cluster cluster = load(console.in()).withWarnings(scheduler.warnings());
+        loaded = cluster;
+        loss = input.lossIn(cluster);
+        Answer answer =
+                loss.isPresent() ? new AfterLoss(loss.get(), answer(loss.get().after())) : answer(cluster);
         format.print(answer, cluster.skippedKinds(), console.out());
         return failOnUnplaced && answer.leavesPodsUnplaced() ? Main.CONDITION_HOLDS : Main.ANSWERED;
     }

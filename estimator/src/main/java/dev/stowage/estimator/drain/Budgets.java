@@ -6,6 +6,7 @@ import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
+import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.HashMap;
 import java.util.List;
@@ -21,9 +22,21 @@ final class Budgets {
     private final Map<Selected, List<DisruptionBudget>> selecting = new HashMap<>();
     private final Map<ObjectKey, Vector<PodInfo>> evicted = new HashMap<>();
 
-    Budgets(List<DisruptionBudget> budgets) {
+    Budgets(List<DisruptionBudget> budgets, Seq<PodInfo> disrupted) {
         byNamespace = budgets.stream()
+                .map(budget ->
+                        without(budget, disrupted.count(pod -> pod.state().ready() && budget.selects(pod))))
                 .collect(Collectors.groupingBy(budget -> budget.key().namespace()));
+    }
+
+    private static DisruptionBudget without(DisruptionBudget budget, int pods) {
+        return new DisruptionBudget(
+                budget.key(),
+                budget.selector(),
+                Math.max(0, budget.disruptionsAllowed() - pods),
+                Math.max(0, budget.currentHealthy() - pods),
+                budget.desiredHealthy(),
+                budget.alwaysEvictsUnhealthy());
     }
 
     List<DisruptionBudget> selecting(PodInfo pod) {

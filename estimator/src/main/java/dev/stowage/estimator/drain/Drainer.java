@@ -7,6 +7,8 @@ import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.PodInfo;
+import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.Collection;
 import java.util.List;
@@ -38,7 +40,7 @@ public final class Drainer {
     }
 
     public Drainer(SchedulerPluginRunner runner) {
-        this(runner, new DrainPolicy(Vector.empty(), 0, Integer.MIN_VALUE, Double.POSITIVE_INFINITY));
+        this(runner, new DrainPolicy(Vector.empty(), 0, Integer.MIN_VALUE, Double.POSITIVE_INFINITY, Vector.empty()));
     }
 
     private Drainer(SchedulerPluginRunner runner, DrainPolicy policy) {
@@ -54,25 +56,44 @@ public final class Drainer {
                         policy.allowed().append(pods),
                         policy.minReplicas(),
                         policy.priorityCutoff(),
-                        policy.threshold()));
+                        policy.threshold(),
+                        policy.disrupted()));
     }
 
     /** A pod blocks if its ReplicaSet or ReplicationController wants fewer replicas than this. */
     public Drainer withMinReplicaCount(int replicas) {
         return new Drainer(
-                runner, new DrainPolicy(policy.allowed(), replicas, policy.priorityCutoff(), policy.threshold()));
+                runner,
+                new DrainPolicy(
+                        policy.allowed(), replicas, policy.priorityCutoff(), policy.threshold(), policy.disrupted()));
     }
 
     /** Pods of a lower priority than this need no new place, and only a disruption budget protects them. */
     public Drainer withExpendablePodsPriorityCutoff(int priority) {
         return new Drainer(
-                runner, new DrainPolicy(policy.allowed(), policy.minReplicas(), priority, policy.threshold()));
+                runner,
+                new DrainPolicy(
+                        policy.allowed(), policy.minReplicas(), priority, policy.threshold(), policy.disrupted()));
     }
 
     /** Consolidation takes only nodes whose {@link Utilisation#highest} is below this share. By default it tries all. */
     public Drainer withUtilisationThreshold(double share) {
         return new Drainer(
-                runner, new DrainPolicy(policy.allowed(), policy.minReplicas(), policy.priorityCutoff(), share));
+                runner,
+                new DrainPolicy(
+                        policy.allowed(), policy.minReplicas(), policy.priorityCutoff(), share, policy.disrupted()));
+    }
+
+    /** Counts these pods against their budgets from the start: they have gone since the budgets' status was written. */
+    public Drainer afterDisrupting(Seq<PodInfo> pods) {
+        return new Drainer(
+                runner,
+                new DrainPolicy(
+                        policy.allowed(),
+                        policy.minReplicas(),
+                        policy.priorityCutoff(),
+                        policy.threshold(),
+                        policy.disrupted().appendAll(pods)));
     }
 
     /** Every node alone, while all others stay. */

@@ -64,7 +64,7 @@ final class Draining {
         this.runner = runner;
         this.policy = policy;
         snapshot = cluster.snapshot();
-        budgets = new Budgets(cluster.budgets());
+        budgets = new Budgets(cluster.budgets(), policy.disrupted());
         rules = new EvictionRules(cluster, policy, budgets);
         leaving.forEach(this::taint);
         pending = cluster.pendingPods().isEmpty()

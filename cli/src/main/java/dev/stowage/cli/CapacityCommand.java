@@ -1,0 +1,66 @@
+package dev.stowage.cli;
+
+import dev.stowage.cli.output.Answer;
+import dev.stowage.cli.output.CapacityAnswer;
+import dev.stowage.estimator.capacity.CapacityCounter;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.Workload;
+import dev.stowage.snapshot.model.InputException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "capacity",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "How many more copies of a pod or workload fit today's nodes, and what runs out first?",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  stowage capacity cluster.yaml --of job.yaml",
+            "  stowage capacity cluster.yaml --of deployment/shop/web"
+        })
+final class CapacityCommand extends Question {
+    @Option(
+            names = "--of",
+            paramLabel = "FILE",
+            required = true,
+            description =
+                    "A manifest of one pod or workload, with any claims and templates that it needs; or KIND/NS/NAME for a workload in the input.")
+    String of = "";
+
+    @Option(
+            names = "--group-label",
+            hidden = true,
+            description = "Accepted so that all commands can share their flags.")
+    @Nullable
+    String groupLabel;
+
+    private Optional<Specimen> specimen = Optional.empty();
+
+    @Override
+    Cluster load(InputStream standardInput) {
+        if (!Files.exists(Path.of(of)) && InputOptions.namesWorkload(of)) {
+            return super.load(standardInput);
+        }
+        if (of.equals("-") && input.files.contains(Path.of("-"))) {
+            throw new InputException("--of: standard input cannot hold both the cluster and the pod to copy");
+        }
+        specimen = Optional.of(Specimen.read(Path.of(of), standardInput));
+        return specimen.get().loadWithCompanions(more -> input.load(standardInput, more));
+    }
+
+    @Override
+    Answer answer(Cluster cluster) {
+        CapacityCounter counter = new CapacityCounter(scheduler.runner());
+        if (specimen.isPresent()) {
+            return new CapacityAnswer(specimen.get().name(), specimen.get().count(counter, cluster));
+        }
+        Workload workload = InputOptions.workloadNamed("--of", of, cluster);
+        return new CapacityAnswer(workload.toString(), counter.count(cluster, workload));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.stowage.cli;
+
+import dev.stowage.cli.output.Answer;
+import dev.stowage.cli.output.PlanAnswer;
+import dev.stowage.snapshot.input.Cluster;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "plan",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "Which groups should grow, by how much, at what cost?",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  stowage plan cluster.yaml --scale deployment/shop/web=60",
+            "  stowage plan cluster.yaml --lose-nodes topology.kubernetes.io/zone=zone-a --fail-on-unplaced",
+            "  stowage plan cluster.yaml --expander priority,least-waste -o html > plan.html"
+        })
+final class PlanCommand extends Question {
+    @Mixin
+    GroupOptions groups = new GroupOptions();
+
+    @Mixin
+    PlanOptions planning = new PlanOptions();
+
+    @Mixin
+    LimitOptions limits = new LimitOptions();
+
+    @Override
+    Answer answer(Cluster cluster) {
+        return new PlanAnswer(
+                planning.planner(scheduler.runner(), limits).plan(cluster, groupsOf(groups)),
+                cluster.pendingPods().size());
+    }
+}
