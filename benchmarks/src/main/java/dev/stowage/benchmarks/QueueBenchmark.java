@@ -42,11 +42,11 @@ import org.openjdk.jmh.annotations.Warmup;
  */
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 3, time = 1)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 2, time = 1)
 @Fork(
         value = 1,
-        jvmArgs = {"-XX:+UseSerialGC", "-Xmx512m"})
+        jvmArgs = {"-XX:+UseSerialGC", "-Xmx512m", "-Xbatch"})
 public class QueueBenchmark {
     private static final CoreConverter CONVERTER = new CoreConverter();
     private static final PodInfo POD = CONVERTER.pod(new PodBuilder()
@@ -115,8 +115,8 @@ public class QueueBenchmark {
 
         SchedulingQueue parked(Supplier<List<String>> rejectedBy) {
             SchedulingQueue queue = new SchedulingQueue(PLUGINS, () -> Instant.EPOCH, QueueSettings.DEFAULT);
-            for (PodInfo pod : infos) {
-                queue.add(pod);
+            infos.forEach(queue::add);
+            for (int i = 0; i < pods; i++) {
                 queue.park(queue.poll().orElseThrow(), rejectedBy.get());
             }
             return queue;

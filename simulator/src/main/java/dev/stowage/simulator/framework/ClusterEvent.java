@@ -19,8 +19,9 @@ public record ClusterEvent<T>(EventResource<T> resource, Set<Action> actions) {
     }
 
     /** A subscription that wakes every pod that the plugin rejected. */
+    @SuppressWarnings("unchecked") // It never looks at the change.
     public Subscription<T> wakesAll() {
-        return new Subscription<>(this, (pod, change) -> true);
+        return new Subscription<>(this, (QueueingHint<T>) QueueingHint.ALWAYS);
     }
 
     /** A subscription that wakes the rejected pods that the hint picks. */

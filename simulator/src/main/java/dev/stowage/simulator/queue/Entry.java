@@ -3,6 +3,7 @@ package dev.stowage.simulator.queue;
 import dev.stowage.snapshot.model.PodInfo;
 import java.time.Instant;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
 /** A pod's record in the queue. Guarded by the queue's lock. What a heap orders by changes only outside that heap. */
 final class Entry {
@@ -11,10 +12,7 @@ final class Entry {
             : Long.compare(a.turn, b.turn);
 
     /** Ties need no order: such pods become active together. */
-    static final Comparator<Entry> BY_BACKOFF = (a, b) -> a.readyAt.compareTo(b.readyAt);
-
-    final ParkedPods.Link onShelf = new ParkedPods.Link(this);
-    final ParkedPods.Link byAge = new ParkedPods.Link(this);
+    static final Comparator<Entry> BY_BACKOFF = (a, b) -> a.compareReadyTo(b.readySecond, b.readyNano);
 
     PodInfo pod;
     SchedulingQueue.Stage stage = SchedulingQueue.Stage.GATED;
@@ -22,13 +20,38 @@ final class Entry {
     /** Rises with the time at which the pod came or last failed. */
     long turn;
 
-    int heapPosition;
+    /** Its shelf, while it is parked. */
+    ParkedPods.@Nullable Shelf shelf;
+
+    /** Where it is on its shelf or in its heap. */
+    int position;
+
     int attempts;
     Instant failedAt = Instant.MIN;
-    Instant readyAt = Instant.MIN;
+
+    // When its backoff ends. Not an Instant, which would cost a second cache miss for every pod that an event wakes.
+    private long readySecond = Instant.MIN.getEpochSecond();
+    private int readyNano;
 
     Entry(PodInfo pod, long turn) {
         this.pod = pod;
         this.turn = turn;
+    }
+
+    Instant readyAt() {
+        return Instant.ofEpochSecond(readySecond, readyNano);
+    }
+
+    void backOffUntil(Instant end) {
+        readySecond = end.getEpochSecond();
+        readyNano = end.getNano();
+    }
+
+    boolean isReadyAt(Instant now) {
+        return compareReadyTo(now.getEpochSecond(), now.getNano()) <= 0;
+    }
+
+    private int compareReadyTo(long second, int nano) {
+        return readySecond != second ? Long.compare(readySecond, second) : Integer.compare(readyNano, nano);
     }
 }

@@ -23,7 +23,7 @@ final class EntryHeap {
     }
 
     void add(Entry entry) {
-        entry.heapPosition = entries.size();
+        entry.position = entries.size();
         entries.add(entry);
         rise(entry);
     }
@@ -32,7 +32,7 @@ final class EntryHeap {
     Entry remove(Entry entry) {
         Entry last = entries.remove(entries.size() - 1);
         if (!last.equals(entry)) {
-            put(last, entry.heapPosition);
+            put(last, entry.position);
             rise(last);
             sink(last);
         }
@@ -40,8 +40,8 @@ final class EntryHeap {
     }
 
     private void rise(Entry entry) {
-        while (entry.heapPosition > 0) {
-            Entry parent = entries.get((entry.heapPosition - 1) / 2);
+        while (entry.position > 0) {
+            Entry parent = entries.get((entry.position - 1) / 2);
             if (order.compare(parent, entry) <= 0) {
                 return;
             }
@@ -50,7 +50,7 @@ final class EntryHeap {
     }
 
     private void sink(Entry entry) {
-        for (int left = 2 * entry.heapPosition + 1; left < entries.size(); left = 2 * entry.heapPosition + 1) {
+        for (int left = 2 * entry.position + 1; left < entries.size(); left = 2 * entry.position + 1) {
             Entry child = entries.get(left);
             if (left + 1 < entries.size() && order.compare(entries.get(left + 1), child) < 0) {
                 child = entries.get(left + 1);
@@ -63,13 +63,13 @@ final class EntryHeap {
     }
 
     private void swap(Entry a, Entry b) {
-        int position = a.heapPosition;
-        put(a, b.heapPosition);
+        int position = a.position;
+        put(a, b.position);
         put(b, position);
     }
 
     private void put(Entry entry, int position) {
         entries.set(position, entry);
-        entry.heapPosition = position;
+        entry.position = position;
     }
 }

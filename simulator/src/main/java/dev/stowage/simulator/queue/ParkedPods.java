@@ -1,7 +1,10 @@
 package dev.stowage.simulator.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,77 +18,87 @@ import org.jspecify.annotations.Nullable;
  * is filed once however many plugins rejected it, and an event looks only at the pods of the plugins that hear it.
  */
 final class ParkedPods {
-    /** A place in a ring, which can be left in constant time and without a look-up. A ring's head holds no pod. */
-    static final class Link {
-        private final @Nullable Entry entry;
-        private Link previous = this;
-        private Link next = this;
+    static final Predicate<Entry> ALL = entry -> true;
 
-        Link(@Nullable Entry entry) {
-            this.entry = entry;
+    /** Pods in the order in which they were parked. An entry knows its position, and leaves a gap when it is removed. */
+    static final class Shelf {
+        private final List<@Nullable Entry> entries = new ArrayList<>();
+        private int first;
+        private int gaps;
+
+        private void add(Entry entry) {
+            if (gaps > entries.size() / 2) {
+                take(other -> false, other -> {});
+            }
+            entry.shelf = this;
+            entry.position = entries.size();
+            entries.add(entry);
         }
 
-        private void append(Link link) {
-            link.previous = previous;
-            link.next = this;
-            previous.next = link;
-            previous = link;
+        private void take(Predicate<Entry> test, Consumer<Entry> taken) {
+            int kept = 0;
+            for (int i = first; i < entries.size(); i++) {
+                Entry entry = entries.get(i);
+                if (entry == null) {
+                    continue;
+                }
+                if (test.test(entry)) {
+                    taken.accept(entry);
+                } else {
+                    entry.position = kept;
+                    entries.set(kept++, entry);
+                }
+            }
+            entries.subList(kept, entries.size()).clear();
+            first = 0;
+            gaps = 0;
         }
 
-        private void leave() {
-            previous.next = next;
-            next.previous = previous;
-            previous = this;
-            next = this;
+        private @Nullable Entry oldest() {
+            while (first < entries.size() && entries.get(first) == null) {
+                first++;
+            }
+            return first < entries.size() ? entries.get(first) : null;
         }
     }
 
     /** A shelf stays when it empties: there are only as many as combinations of plugins have occurred. */
-    private final Map<Set<String>, Link> shelves = new HashMap<>();
+    private final Map<Set<String>, Shelf> shelves = new LinkedHashMap<>();
 
-    private final Map<String, List<Link>> byPlugin = new HashMap<>();
-    private final Link oldestFirst = new Link(null);
+    private final Map<String, List<Shelf>> byPlugin = new HashMap<>();
 
     void add(Entry entry, Set<String> plugins) {
-        shelves.computeIfAbsent(plugins, this::newShelf).append(entry.onShelf);
-        oldestFirst.append(entry.byAge);
+        shelves.computeIfAbsent(plugins, this::newShelf).add(entry);
     }
 
-    private Link newShelf(Set<String> plugins) {
-        Link shelf = new Link(null);
+    private Shelf newShelf(Set<String> plugins) {
+        Shelf shelf = new Shelf();
         plugins.forEach(plugin ->
                 byPlugin.computeIfAbsent(plugin, unused -> new ArrayList<>()).add(shelf));
         return shelf;
     }
 
     void remove(Entry entry) {
-        entry.onShelf.leave();
-        entry.byAge.leave();
+        Shelf shelf = requireNonNull(entry.shelf);
+        shelf.entries.set(entry.position, null);
+        shelf.gaps++;
     }
 
     /** Takes out the pods that the plugin rejected and that pass the test, and hands them on. */
     void take(String plugin, Predicate<Entry> test, Consumer<Entry> taken) {
-        for (Link shelf : byPlugin.getOrDefault(plugin, List.of())) {
-            Entry entry = shelf.next.entry;
-            while (entry != null) {
-                Entry following = entry.onShelf.next.entry;
-                if (test.test(entry)) {
-                    remove(entry);
-                    taken.accept(entry);
-                }
-                entry = following;
-            }
-        }
+        byPlugin.getOrDefault(plugin, List.of()).forEach(shelf -> shelf.take(test, taken));
     }
 
     void takeAll(Consumer<Entry> taken) {
-        for (Entry entry = oldestFirst.next.entry; entry != null; entry = oldestFirst.next.entry) {
-            remove(entry);
-            taken.accept(entry);
-        }
+        shelves.values().forEach(shelf -> shelf.take(ALL, taken));
     }
 
     Optional<Entry> oldest() {
-        return Optional.ofNullable(oldestFirst.next.entry);
+        Entry oldest = null;
+        for (Shelf shelf : shelves.values()) {
+            Entry entry = shelf.oldest();
+            oldest = oldest == null || (entry != null && entry.turn < oldest.turn) ? entry : oldest;
+        }
+        return Optional.ofNullable(oldest);
     }
 }

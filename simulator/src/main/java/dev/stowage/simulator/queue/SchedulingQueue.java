@@ -97,10 +97,15 @@ public final class SchedulingQueue implements AutoCloseable {
             log.append(change);
             Instant now = clock.instant();
             for (Subscribers.Listener listener : listeners) {
-                parked.take(listener.plugin(), entry -> subscribers.wakes(listener, entry.pod, change), entry -> {
-                    release(entry, now);
-                    woken.add(entry.pod);
-                });
+                parked.take(
+                        listener.plugin(),
+                        subscribers.wakesAll(listener)
+                                ? ParkedPods.ALL
+                                : entry -> subscribers.wakes(listener, entry.pod, change),
+                        entry -> {
+                            wake(entry, now);
+                            woken.add(entry.pod);
+                        });
             }
             if (!woken.isEmpty()) {
                 lock.notifyAll();
@@ -115,7 +120,7 @@ public final class SchedulingQueue implements AutoCloseable {
         synchronized (lock) {
             Instant now = clock.instant();
             parked.takeAll(entry -> {
-                release(entry, now);
+                wake(entry, now);
                 woken.add(entry.pod);
             });
             lock.notifyAll();
@@ -184,7 +189,7 @@ public final class SchedulingQueue implements AutoCloseable {
             Entry entry = attempt.entry;
             entry.turn = turns++;
             entry.failedAt = clock.instant();
-            entry.readyAt = entry.failedAt.plus(settings.backoffAfter(entry.attempts));
+            entry.backOffUntil(entry.failedAt.plus(settings.backoffAfter(entry.attempts)));
             Optional<ClusterChange<?>> missed =
                     attempt.takenAt.firstSince(change -> subscribers.wakes(filing, entry.pod, change));
             if (missed.isPresent() || !isSame(attempt.pod(), entry.pod)) {
@@ -213,11 +218,11 @@ public final class SchedulingQueue implements AutoCloseable {
             while (nextFlush().filter(due -> !due.isAfter(now)).isPresent()) {
                 Entry entry = parked.oldest().orElseThrow();
                 parked.remove(entry);
-                release(entry, now);
+                wake(entry, now);
                 flushed.add(entry.pod);
             }
-            while (!backoff.isEmpty() && !backoff.first().readyAt.isAfter(now)) {
-                release(backoff.remove(backoff.first()), now);
+            while (!backoff.isEmpty() && backoff.first().isReadyAt(now)) {
+                wake(backoff.remove(backoff.first()), now);
             }
             return flushed;
         }
@@ -228,10 +233,10 @@ public final class SchedulingQueue implements AutoCloseable {
         synchronized (lock) {
             Optional<Instant> flush = nextFlush();
             if (backoff.isEmpty()
-                    || flush.filter(backoff.first().readyAt::isAfter).isPresent()) {
+                    || flush.filter(backoff.first().readyAt()::isAfter).isPresent()) {
                 return flush;
             }
-            return Optional.of(backoff.first().readyAt);
+            return Optional.of(backoff.first().readyAt());
         }
     }
 
@@ -276,7 +281,13 @@ public final class SchedulingQueue implements AutoCloseable {
     private void release(Entry entry, Instant now) {
         if (!entry.pod.state().gates().isEmpty()) {
             entry.stage = Stage.GATED;
-        } else if (entry.readyAt.isAfter(now)) {
+        } else {
+            wake(entry, now);
+        }
+    }
+
+    private void wake(Entry entry, Instant now) {
+        if (!entry.isReadyAt(now)) {
             entry.stage = Stage.BACKOFF;
             backoff.add(entry);
         } else {

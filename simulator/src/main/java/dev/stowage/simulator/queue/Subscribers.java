@@ -3,6 +3,7 @@ package dev.stowage.simulator.queue;
 import dev.stowage.simulator.framework.ClusterChange;
 import dev.stowage.simulator.framework.EventResource;
 import dev.stowage.simulator.framework.Plugin;
+import dev.stowage.simulator.framework.QueueingHint;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.ArrayList;
@@ -60,9 +61,15 @@ final class Subscribers {
         return listeners;
     }
 
+    /** Whether there is no hint to ask. */
+    boolean wakesAll(Listener listener) {
+        return hints == QueueSettings.Hints.OFF
+                || listener.subscription().hint().equals(QueueingHint.ALWAYS);
+    }
+
     boolean wakes(Listener listener, PodInfo pod, ClusterChange<?> change) {
         try {
-            return hints == QueueSettings.Hints.OFF || listener.subscription().wakes(pod, change);
+            return wakesAll(listener) || listener.subscription().wakes(pod, change);
         } catch (RuntimeException brokenHint) {
             // A needless attempt is harmless, whereas giving up here would lose the event for the other pods too.
             return true;

@@ -15,6 +15,7 @@ import dev.stowage.simulator.framework.Plugin;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.model.NodeSpec;
+import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.storage.StorageClassInfo;
 import dev.stowage.testdata.Pods;
@@ -40,8 +41,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SchedulingQueueTest {
-    private static final Duration LONG = Duration.ofMinutes(1);
-
     private record Listening(String name, List<Subscription<?>> events) implements Plugin {
         Listening(String name, Subscription<?>... events) {
             this(name, List.of(events));
@@ -104,6 +103,21 @@ class SchedulingQueueTest {
                         .sorted(Comparator.comparing(PodInfo::priority).reversed())
                         .map(PodInfo::name)
                         .toList());
+    }
+
+    @Test
+    void theFlushFindsTheOldestPodsWhateverHasComeAndGone() {
+        List<PodInfo> pods = new ArrayList<>();
+        for (int i = 0; i < 60; i++) {
+            pods.add(parked("a-" + i, i % 5 == 0 ? "Other" : "Nodes"));
+            queue.delete(
+                    i % 3 == 0
+                            ? ObjectKey.parse("absent")
+                            : pods.remove(pods.size() / 2).key());
+        }
+        now = now.plusSeconds(300);
+
+        assertThat(queue.runTimers()).isEqualTo(pods);
     }
 
     @Test
@@ -320,7 +334,7 @@ class SchedulingQueueTest {
 
         Set<String> placed = new HashSet<>();
         while (placed.size() < 800) {
-            QueuedPod next = live.pop(LONG).orElseThrow();
+            QueuedPod next = live.pop(Duration.ofMinutes(1)).orElseThrow();
             if (present.contains(next.pod().name())) {
                 assertThat(placed.add(next.pod().name())).isTrue();
                 live.done(next);
