@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 public final class SchedulingCycle {
     private static final String NOMINATED = "room is held for nominated pods: ";
 
-    private record Step(String plugin, NodeFilter filter) {}
+    private record Step(FilterPlugin source, NodeFilter filter) {
+        String plugin() {
+            return source.name();
+        }
+    }
 
     private final List<FilterPlugin> plugins;
     private final ClusterSnapshot snapshot;
@@ -44,7 +48,7 @@ public final class SchedulingCycle {
                     preFilter = verdict.by(plugins.get(i).name());
                 }
             } else {
-                add(new Step(plugins.get(i).name(), (NodeFilter) result));
+                add(new Step(plugins.get(i), (NodeFilter) result));
             }
         }
     }

@@ -67,7 +67,16 @@ final class DeltaSnapshotStore implements SnapshotStore {
 
     private void write(int slot, @Nullable NodeInfo node) {
         NodeInfo previous = slots.set(slot, node);
-        if (!marks.isEmpty()) {
+        Mark mark = marks.peek();
+        if (mark == null) {
+            return;
+        }
+        // Pods come to a node in runs, and only what it held before the run needs keeping.
+        boolean continuesRun = node != null
+                && log.size() > mark.logLength()
+                && log.get(log.size() - 1).slot() == slot
+                && previous != null;
+        if (!continuesRun) {
             log.add(new Undo(slot, previous));
         }
     }

@@ -12,6 +12,9 @@ final class QuantityParser {
     /** The multiples of a thousand, or of 1024, in rising order. */
     static final String PREFIXES = "KMGTPE";
 
+    /** Nearly all quantities are a few digits, alone or with m, Ki, Mi or Gi. So many digits cannot overflow. */
+    private static final int PLAIN_DIGITS = 9;
+
     private static final int MAX_LENGTH = 64;
     private static final int MAX_EXPONENT = 100;
     private static final Pattern FORM =
@@ -21,6 +24,28 @@ final class QuantityParser {
     private QuantityParser() {}
 
     static Quantity parse(String text) {
+        int digits = 0;
+        long number = 0;
+        for (;
+                digits < Math.min(text.length(), PLAIN_DIGITS)
+                        && text.charAt(digits) >= '0'
+                        && text.charAt(digits) <= '9';
+                digits++) {
+            number = 10 * number + text.charAt(digits) - '0';
+        }
+        int suffix = text.length() - digits;
+        if (digits > 0 && suffix == 0) {
+            return Quantity.of(number);
+        } else if (digits > 0 && suffix == 1 && text.charAt(digits) == 'm') {
+            return new Quantity(number / 1000, (int) (number % 1000) * 1_000_000);
+        }
+        int power = digits > 0 && suffix == 2 && text.charAt(digits + 1) == 'i'
+                ? "KMG".indexOf(text.charAt(digits)) + 1
+                : 0;
+        return power > 0 ? Quantity.of(number << (10 * power)) : parseAnyForm(text);
+    }
+
+    static Quantity parseAnyForm(String text) {
         Matcher form = FORM.matcher(text.strip());
         if (text.length() > MAX_LENGTH || !form.matches()) {
             throw notAQuantity(text);

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,5 +67,12 @@ class QuantityTest {
         Resources huge = Resources.of(Map.of("memory", Quantity.parse("7Ei"), "example.com/x", Quantity.parse("7Ei")));
 
         assertThat(huge.plus(huge).toMap().values()).containsOnly(Long.MAX_VALUE);
+    }
+
+    @Property(seed = "7", tries = 300)
+    void thePlainFormsReadAsAllOthersDo(@ForAll @LongRange(max = 4_000_000_000L) long number) {
+        for (String suffix : new String[] {"", "m", "Ki", "Mi", "Gi"}) {
+            assertThat(Quantity.parse(number + suffix)).isEqualTo(QuantityParser.parseAnyForm(number + suffix));
+        }
     }
 }

@@ -87,7 +87,7 @@ public final class Packed {
     }
 
     public Vector<NewNode> newNodes() {
-        Map<String, List<PodInfo>> pods = new HashMap<>();
+        Map<String, List<PodInfo>> pods = new HashMap<>(2 * nodes.size());
         placements.forEach(placement -> pods.computeIfAbsent(placement.node(), unused -> new ArrayList<>())
                 .add(placement.pod()));
         return Vector.ofAll(nodes)

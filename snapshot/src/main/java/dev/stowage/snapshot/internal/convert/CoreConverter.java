@@ -45,7 +45,7 @@ public final class CoreConverter {
         Owner owner = Metadata.controller(metadata);
         PodRequests requests = Fields.in("spec", () -> new PodRequests(spec, admitted));
         return new PodInfo(
-                new ObjectKey(namespace, Metadata.name(pod)),
+                new ObjectKey(namespace, nearby(Metadata.name(pod))),
                 labels,
                 annotations(metadata),
                 owner == null ? null : interner.intern(owner),
@@ -55,6 +55,11 @@ public final class CoreConverter {
                 Fields.in("spec", () -> PodVolumes.of(spec)),
                 Fields.each("spec.resourceClaims", spec.getResourceClaims(), claim -> claim(claim, status)),
                 interner.intern(state(pod, status, requests)));
+    }
+
+    /** A copy that lies next to the pod's other values in memory, not among its large fabric8 form. Sorting by name reads it often. */
+    private static String nearby(String name) {
+        return String.valueOf(name.toCharArray());
     }
 
     private static PodState state(Pod pod, PodStatus status, PodRequests requests) {

@@ -88,16 +88,23 @@ public final class Fields {
         if (values == null || values.isEmpty()) {
             return List.of();
         }
+        if (values.size() == 1 && values.get(0) != null) {
+            return List.of(element(field, values, 0, conversion));
+        }
         List<R> converted = new ArrayList<>(values.size());
         for (int i = 0; i < values.size(); i++) {
-            try {
-                if (values.get(i) != null) {
-                    converted.add(conversion.apply(values.get(i)));
-                }
-            } catch (InputException problem) {
-                throw problem.inField(field + "[" + i + "]");
+            if (values.get(i) != null) {
+                converted.add(element(field, values, i, conversion));
             }
         }
         return List.copyOf(converted);
+    }
+
+    private static <T, R> R element(String field, List<T> values, int index, Function<T, R> conversion) {
+        try {
+            return conversion.apply(values.get(index));
+        } catch (InputException problem) {
+            throw problem.inField(field + "[" + index + "]");
+        }
     }
 }

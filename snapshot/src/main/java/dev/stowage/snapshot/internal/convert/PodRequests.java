@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Totals a pod's requests as the scheduler does: exactly, rounding up once at the end. */
 final class PodRequests {
-    private static final Quantity ONE = Quantity.of(1);
+    private static final Resources ONE_POD = Resources.of(Map.of(Resources.PODS, Quantity.of(1)));
 
     /** What scoring assumes of a container that requests no CPU or no memory. */
     private static final Map<String, Quantity> SCORING_MINIMUM =
@@ -105,8 +105,7 @@ final class PodRequests {
                 }
             }
         }
-        BinaryOperator<Map<String, Quantity>> effective =
-                (spec, actual) -> infeasible ? actual : larger(new HashMap<>(spec), actual);
+        BinaryOperator<Map<String, Quantity>> effective = (spec, actual) -> infeasible ? actual : larger(spec, actual);
         Map<String, Quantity> heldByPod = new HashMap<>(podLevel);
         if (status.getResources() != null) {
             Map<String, Quantity> actual =
@@ -131,27 +130,25 @@ final class PodRequests {
 
     private Resources total(Function<Part, Map<String, Quantity>> requestsOf, Map<String, Quantity> overrides) {
         try {
-            Map<String, Quantity> sum = ofContainers(requestsOf);
-            sum.putAll(overrides);
-            add(sum, overhead).put(Resources.PODS, ONE);
-            return Resources.of(sum);
+            return Resources.of(sum(combine(ofContainers(requestsOf), overrides, (containers, pod) -> pod), overhead))
+                    .plus(ONE_POD);
         } catch (ArithmeticException overflow) {
             throw new InputException("the requests add up to more than can be counted").inField("containers");
         }
     }
 
     private Map<String, Quantity> ofContainers(Function<Part, Map<String, Quantity>> requestsOf) {
-        Map<String, Quantity> running = new HashMap<>(8);
-        Map<String, Quantity> peak = init.isEmpty() ? Map.of() : new HashMap<>();
+        Map<String, Quantity> running = Map.of();
+        Map<String, Quantity> peak = Map.of();
         for (Part part : init) {
             if (part.role() == Role.SIDECAR) {
-                add(running, requestsOf.apply(part));
+                running = sum(running, requestsOf.apply(part));
             } else {
-                larger(peak, add(new HashMap<>(running), requestsOf.apply(part)));
+                peak = larger(peak, sum(running, requestsOf.apply(part)));
             }
         }
         for (Part part : main) {
-            add(running, requestsOf.apply(part));
+            running = sum(running, requestsOf.apply(part));
         }
         return larger(running, peak);
     }
@@ -179,18 +176,29 @@ final class PodRequests {
             return new Part(Fields.text(container.getName()), role, admitted.containerRequests());
         }
         Map<String, Quantity> requests = Quantities.byName("resources.requests", resources.getRequests());
-        Quantities.byName("resources.limits", resources.getLimits()).forEach(requests::putIfAbsent);
-        admitted.containerRequests().forEach(requests::putIfAbsent);
-        return new Part(Fields.text(container.getName()), role, requests);
+        Quantities.addAbsent(requests, "resources.limits", resources.getLimits());
+        return new Part(
+                Fields.text(container.getName()),
+                role,
+                combine(requests, admitted.containerRequests(), (own, fallback) -> own));
     }
 
-    private static Map<String, Quantity> add(Map<String, Quantity> total, Map<String, Quantity> more) {
-        more.forEach((name, quantity) -> total.merge(name, quantity, Quantity::plus));
-        return total;
+    /** Neither map is changed. Most pods have one container, whose requests then pass through as they are. */
+    private static Map<String, Quantity> combine(
+            Map<String, Quantity> first, Map<String, Quantity> second, BinaryOperator<Quantity> both) {
+        if (first.isEmpty() || second.isEmpty()) {
+            return first.isEmpty() ? second : first;
+        }
+        Map<String, Quantity> combined = new HashMap<>(first);
+        second.forEach((name, quantity) -> combined.merge(name, quantity, both));
+        return combined;
     }
 
-    private static Map<String, Quantity> larger(Map<String, Quantity> total, Map<String, Quantity> other) {
-        other.forEach((name, quantity) -> total.merge(name, quantity, Quantity::max));
-        return total;
+    private static Map<String, Quantity> sum(Map<String, Quantity> first, Map<String, Quantity> second) {
+        return combine(first, second, Quantity::plus);
+    }
+
+    private static Map<String, Quantity> larger(Map<String, Quantity> first, Map<String, Quantity> second) {
+        return combine(first, second, Quantity::max);
     }
 }
