@@ -2,6 +2,7 @@ package dev.stowage.benchmarks;
 
 import dev.stowage.snapshot.internal.read.DumpReader;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,9 +18,16 @@ final class Dumps {
         if (file.isEmpty()) {
             throw new IllegalArgumentException("name the input with -p dump=FILE");
         }
+        return objectsOf(Path.of(file), InputStream.nullInputStream());
+    }
+
+    static List<HasMetadata> objectsOf(InputStream text) {
+        return objectsOf(Path.of("-"), text);
+    }
+
+    private static List<HasMetadata> objectsOf(Path file, InputStream standardInput) {
         List<Map.Entry<Integer, HasMetadata>> byLine = Collections.synchronizedList(new ArrayList<>());
-        DumpReader.read(
-                List.of(Path.of(file)), System.in, (object, origin) -> byLine.add(Map.entry(origin.line(), object)));
+        DumpReader.read(List.of(file), standardInput, (object, origin) -> byLine.add(Map.entry(origin.line(), object)));
         return byLine.stream()
                 .sorted(Map.Entry.comparingByKey())
                 .map(Map.Entry::getValue)
