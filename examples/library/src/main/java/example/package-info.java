@@ -1,0 +1,5 @@
+/** A program that links Stowage. */
+@NullMarked
+package example;
+
+import org.jspecify.annotations.NullMarked;
