@@ -32,7 +32,8 @@ abstract class Question implements Callable<Integer> {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
-            description = "table (the default), json or yaml.")
+            description =
+                    "table (the default), json, yaml, or html for a self-contained page (not for explain and capacity).")
     Format format = Format.TABLE;
 
     @Option(

@@ -1,8 +1,11 @@
 package dev.stowage.cli.output;
 
+import dev.stowage.cli.html.Report;
 import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Seq;
+import java.util.Optional;
 
 /** Any command's answer, with what {@code --lose-nodes} did before the question was asked. */
 public record AfterLoss(NodeLoss loss, Answer answer) implements Answer {
@@ -38,6 +41,12 @@ public record AfterLoss(NodeLoss loss, Answer answer) implements Answer {
                 + Phrases.some(loss.nodes().toJavaStream()) + "): "
                 + Phrases.count(loss.recreated().size(), "pod") + " pending again, "
                 + loss.lost().size() + " lost.";
+    }
+
+    @Override
+    public Optional<Report> report() {
+        return answer.report()
+                .map(report -> report.note(summary()).list(LOST, loss.lost().map(PodInfo::toString)));
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.stowage.cli.output;
 
+import dev.stowage.cli.html.Report;
 import io.vavr.collection.Seq;
+import java.util.Optional;
 
 /** A command's answer, ready to be printed in any {@link Format}. */
 public interface Answer {
@@ -12,6 +14,11 @@ public interface Answer {
 
     /** The form for people, besides the warnings. */
     void describe(Page page);
+
+    /** The HTML form, besides the warnings. Empty if the command has none. */
+    default Optional<Report> report() {
+        return Optional.empty();
+    }
 
     Seq<String> warnings();
 

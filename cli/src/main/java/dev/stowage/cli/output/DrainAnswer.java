@@ -1,5 +1,7 @@
 package dev.stowage.cli.output;
 
+import dev.stowage.cli.html.DrainReport;
+import dev.stowage.cli.html.Report;
 import dev.stowage.estimator.Placement;
 import dev.stowage.estimator.drain.Drain;
 import dev.stowage.estimator.drain.NodeDrain;
@@ -43,11 +45,11 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                 .put("stillPending", drain.stillPending());
     }
 
-    Optional<BigDecimal> saving() {
+    private Optional<BigDecimal> saving() {
         return mode == Mode.EACH || drain.removable().isEmpty() ? Optional.empty() : drain.savingPerHour(groups);
     }
 
-    Optional<String> groupOf(NodeDrain node) {
+    private Optional<String> groupOf(NodeDrain node) {
         return groups.groupOf(node.info().spec()).map(NodeGroup::name);
     }
 
@@ -128,7 +130,7 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
         }
     }
 
-    String headline() {
+    private String headline() {
         int all = drain.nodes().size();
         String which = drain.removable().size() + " of " + Phrases.count(all, "node") + " can go";
         return which + (mode == Mode.EACH ? ", each taken alone" : all > 1 ? " together" : "")
@@ -136,7 +138,7 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                         .orElse("") + ".";
     }
 
-    Optional<String> pendingNote() {
+    private Optional<String> pendingNote() {
         return drain.pendingPlaced().isEmpty() && drain.stillPending().isEmpty()
                 ? Optional.empty()
                 : Optional.of("Room was first given to "
@@ -160,7 +162,7 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                 why(node));
     }
 
-    static String why(NodeDrain node) {
+    private static String why(NodeDrain node) {
         return node.obstacle()
                 .map(obstacle -> Text.camelCase(obstacle.reason()) + ": "
                         + obstacle.pod()
@@ -169,6 +171,13 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                 .orElseGet(() -> node.moves().isEmpty()
                         ? "no pod has to move"
                         : "room for its " + Phrases.count(node.moves().size(), "pod"));
+    }
+
+    @Override
+    public Optional<Report> report() {
+        Report report = DrainReport.of(drain, headline(), node -> groupOf(node).orElse("no group"));
+        pendingNote().ifPresent(report::note);
+        return Optional.of(report);
     }
 
     @Override

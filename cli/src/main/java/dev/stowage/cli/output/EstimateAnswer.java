@@ -1,5 +1,7 @@
 package dev.stowage.cli.output;
 
+import dev.stowage.cli.html.EstimateReport;
+import dev.stowage.cli.html.Report;
 import dev.stowage.estimator.Estimate;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.Strategy;
@@ -118,6 +120,11 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
                 cost(group).map(Text::money).orElse("-"),
                 use.accelerators(),
                 group.group().templates().size() > 1 && group.nodes() > 0 ? use.zones() : "-");
+    }
+
+    @Override
+    public Optional<Report> report() {
+        return Optional.of(EstimateReport.of(estimate, pending));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.stowage.cli.output;
 
+import dev.stowage.snapshot.model.InputException;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.Map;
@@ -19,7 +20,8 @@ import tools.jackson.dataformat.yaml.YAMLWriteFeature;
 public enum Format {
     TABLE,
     JSON,
-    YAML;
+    YAML,
+    HTML;
 
     public void print(Answer answer, Map<String, Integer> skippedKinds, PrintWriter out) {
         switch (this) {
@@ -29,6 +31,12 @@ public enum Format {
                 out.print('\n');
             }
             case YAML -> write(envelope(answer, skippedKinds), yaml(out));
+            case HTML ->
+                answer.report()
+                        .orElseThrow(() ->
+                                new InputException("--output: this command has no html form; use table, json or yaml"))
+                        .list("Warnings", answer.warnings())
+                        .writeTo(out);
         }
     }
 

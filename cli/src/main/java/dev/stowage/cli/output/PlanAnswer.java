@@ -1,5 +1,7 @@
 package dev.stowage.cli.output;
 
+import dev.stowage.cli.html.PlanReport;
+import dev.stowage.cli.html.Report;
 import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.ScaleUp;
@@ -95,6 +97,11 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
                 scaleUp.costPerHour().map(Text::money).orElse("-"),
                 use.accelerators(),
                 use.zones().isEmpty() ? "-" : use.zones());
+    }
+
+    @Override
+    public Optional<Report> report() {
+        return Optional.of(PlanReport.of(plan, headline()));
     }
 
     @Override
