@@ -1,0 +1,169 @@
+package dev.stowage.estimator.timeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.groups.NodeTemplate;
+import dev.stowage.snapshot.model.NodeSpec;
+import io.vavr.collection.Vector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The node groups as they stand, the nodes on their way, and what each node has cost since it was ordered. */
+final class Fleet {
+    /** A node that is ordered and not ready yet. */
+    record Starting(String name, NodeTemplate template) {}
+
+    private static final BigDecimal MILLIS_PER_HOUR = BigDecimal.valueOf(3_600_000);
+
+    private static final class Account {
+        final Duration since;
+        final NodeHistory.Origin origin;
+        NodeSpec node;
+        Optional<String> group = Optional.empty();
+        Optional<Duration> readyAt = Optional.empty();
+        Optional<Duration> removedAt = Optional.empty();
+        Optional<BigDecimal> price = Optional.empty();
+        Duration billedUntil;
+
+        /** The sum of prices times milliseconds; empty once any time has gone by without a price. */
+        Optional<BigDecimal> billed = Optional.of(BigDecimal.ZERO);
+
+        Account(NodeSpec node, NodeHistory.Origin origin, Duration since) {
+            this.node = node;
+            this.origin = origin;
+            this.since = since;
+            billedUntil = since;
+        }
+
+        void billUntil(Duration time) {
+            BigDecimal millis = BigDecimal.valueOf(time.minus(billedUntil).toMillis());
+            if (millis.signum() > 0) {
+                billed = billed.flatMap(sum -> price.map(perHour -> sum.add(perHour.multiply(millis))));
+            }
+            billedUntil = time;
+        }
+    }
+
+    private final Agenda agenda;
+    private final List<Account> accounts = new ArrayList<>();
+    private final Map<String, Account> open = new HashMap<>();
+    private final Set<String> namesUsed = new HashSet<>();
+    private final Map<String, Starting> starting = new LinkedHashMap<>();
+    private final Map<String, Integer> ordered = new HashMap<>();
+    private @Nullable NodeGroups groups;
+
+    Fleet(Agenda agenda) {
+        this.agenda = agenda;
+    }
+
+    NodeGroups groups() {
+        return requireNonNull(groups);
+    }
+
+    /** From now on, nodes cost what these groups say. */
+    void regroup(NodeGroups changed) {
+        groups = changed;
+        open.values().forEach(this::reprice);
+    }
+
+    /** A node whose group has been deleted goes on at its last price. */
+    private void reprice(Account account) {
+        account.billUntil(agenda.now());
+        groups().groupOf(account.node).ifPresent(group -> {
+            account.group = Optional.of(group.name());
+            account.price = group.pricePerHour();
+        });
+    }
+
+    /** Returns the new node's name, which no node has had. */
+    String order(NodeGroup group, NodeTemplate template) {
+        String name;
+        do {
+            name = group.newNodeName(ordered.merge(group.name(), 1, Integer::sum));
+        } while (namesUsed.contains(name));
+        starting.put(name, new Starting(name, template));
+        reprice(enter(template.emptyNode(name).spec(), NodeHistory.Origin.AUTOSCALER));
+        return name;
+    }
+
+    void adopt(NodeSpec node) {
+        enter(node, NodeHistory.Origin.INPUT);
+        join(node);
+    }
+
+    /** The node is in the cluster now, as new or changed. */
+    void join(NodeSpec node) {
+        Account account =
+                Objects.requireNonNullElseGet(open.get(node.name()), () -> enter(node, NodeHistory.Origin.TIMELINE));
+        starting.remove(node.name());
+        account.node = node;
+        account.readyAt = account.readyAt.or(() -> Optional.of(agenda.now()));
+        reprice(account);
+    }
+
+    private Account enter(NodeSpec node, NodeHistory.Origin origin) {
+        Account account = new Account(node, origin, agenda.now());
+        accounts.add(account);
+        open.put(node.name(), account);
+        namesUsed.add(node.name());
+        return account;
+    }
+
+    /** Tells whether there was such a node. */
+    boolean leave(String name) {
+        starting.remove(name);
+        Account account = open.remove(name);
+        if (account != null) {
+            account.removedAt = Optional.of(agenda.now());
+        }
+        return account != null;
+    }
+
+    /** Whether the node is in the cluster or on its way. */
+    boolean has(String name) {
+        return open.containsKey(name);
+    }
+
+    boolean isStarting(String name) {
+        return starting.containsKey(name);
+    }
+
+    Collection<Starting> starting() {
+        return starting.values();
+    }
+
+    /** Closes the books. */
+    Vector<NodeHistory> histories(Duration end) {
+        return Vector.ofAll(accounts).map(account -> {
+            Duration until = account.removedAt.orElse(end);
+            account.billUntil(until);
+            return new NodeHistory(
+                    account.node.name(),
+                    account.group,
+                    account.origin,
+                    account.since,
+                    account.readyAt,
+                    account.removedAt,
+                    until.minus(account.since),
+                    account.billed.filter(unused -> account.price.isPresent()).map(Fleet::perHour));
+        });
+    }
+
+    static BigDecimal perHour(BigDecimal perMillisecond) {
+        return perMillisecond.divide(MILLIS_PER_HOUR, 10, RoundingMode.HALF_UP);
+    }
+}
