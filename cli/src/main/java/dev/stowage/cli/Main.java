@@ -19,7 +19,8 @@ import picocli.CommandLine.Option;
             ExplainCommand.class,
             PlanCommand.class,
             DrainCommand.class,
-            CapacityCommand.class
+            CapacityCommand.class,
+            SimulateCommand.class
         },
         footerHeading = "%nExamples:%n",
         footer = {

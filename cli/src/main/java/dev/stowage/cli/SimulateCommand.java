@@ -1,0 +1,108 @@
+package dev.stowage.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stowage.cli.output.Answer;
+import dev.stowage.cli.output.SimulateAnswer;
+import dev.stowage.estimator.timeline.ClusterSimulator;
+import dev.stowage.estimator.timeline.ScaleDown;
+import dev.stowage.estimator.timeline.Simulation;
+import dev.stowage.estimator.timeline.TraceEntry;
+import dev.stowage.snapshot.input.Cluster;
+import io.vavr.collection.Vector;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "simulate",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "What happens over time, as pods come and go and nodes arrive late?",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  stowage simulate cluster.yaml --scale deployment/shop/web=60 --trace",
+            "  stowage simulate cluster.yaml timeline.yaml --until 24h -o html > day.html"
+        })
+final class SimulateCommand extends Question {
+    @Option(
+            names = "--until",
+            paramLabel = "TIME",
+            converter = TimeSpan.class,
+            description =
+                    "Runs for exactly this long, such as 24h. By default the run ends when nothing more can happen.")
+    @Nullable
+    Duration until;
+
+    @Option(names = "--trace", description = "Lists all that happened, and which event woke which pod.")
+    boolean trace;
+
+    @Mixin
+    GroupOptions groups = new GroupOptions();
+
+    @Mixin
+    PlanOptions planning = new PlanOptions();
+
+    @Mixin
+    LimitOptions limits = new LimitOptions();
+
+    @Option(
+            names = "--scale-down-enabled",
+            arity = "0..1",
+            fallbackValue = "true",
+            paramLabel = "BOOL",
+            description = "Whether the autoscaler removes nodes. true by default.")
+    boolean scalesDown = true;
+
+    @Option(
+            names = "--scale-down-unneeded-time",
+            paramLabel = "TIME",
+            converter = TimeSpan.class,
+            description =
+                    "How long a node is unneeded before it goes. 10m by default. The utilization threshold is 0.5 by default here.")
+    Duration unneededTime = ScaleDown.DEFAULT.unneededTime();
+
+    @Mixin
+    EvictionOptions eviction = new EvictionOptions();
+
+    @Override
+    Answer answer(Cluster cluster) {
+        List<TraceEntry> entries = new ArrayList<>();
+        ClusterSimulator simulator = trace ? simulator().withTrace(entries::add) : simulator();
+        try (ProgressLine progress =
+                new ProgressLine(requireNonNull(main).console().err(), System::nanoTime)) {
+            ClusterSimulator watched = isWatched() ? simulator.withProgress(progress) : simulator;
+            Simulation simulation = loss().map(watched::simulate).orElseGet(() -> watched.simulate(cluster));
+            return new SimulateAnswer(
+                    simulation, Optional.of(Vector.ofAll(entries)).filter(unused -> trace));
+        }
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to ask.
+    private static boolean isWatched() {
+        return System.console() != null;
+    }
+
+    private ClusterSimulator simulator() {
+        // The simulator applies the limits itself, since it must tell one scale-up's nodes from the last one's.
+        LimitOptions cutoffOnly = new LimitOptions();
+        cutoffOnly.priorityCutoff = limits.priorityCutoff;
+        ClusterSimulator simulator = new ClusterSimulator(scheduler.configuration())
+                .withGroups(groups::of)
+                .withPlanner(planning.planner(scheduler.runner(), cutoffOnly))
+                .withLimiter(limits.limiter())
+                .withDrainer(
+                        eviction.drainer(scheduler.runner()).withExpendablePodsPriorityCutoff(limits.priorityCutoff))
+                .withScaleDown(new ScaleDown(
+                        unneededTime,
+                        Objects.requireNonNullElse(eviction.threshold, ScaleDown.DEFAULT.utilizationThreshold())));
+        simulator = scalesDown ? simulator : simulator.withoutScaleDown();
+        return until == null ? simulator : simulator.until(until);
+    }
+}
