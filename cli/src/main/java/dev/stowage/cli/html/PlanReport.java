@@ -29,6 +29,7 @@ public final class PlanReport {
             NodeUse use = new NodeUse(nodes);
             Palette palette = new Palette(nodes.map(NewNode::info));
             Vector<GroupComparison.Option> options = plan.alone()
+                    .filter(alone -> alone.placed() > 0)
                     .map(GroupComparison.Option::of)
                     .sorted(GroupComparison.BEST_FIRST)
                     .map(option -> new GroupComparison.Option("only " + option.name(), option.nodes(), option.cost()))
@@ -40,7 +41,7 @@ public final class PlanReport {
                     .figure(use.percentOf(Resources.CPU), "of new CPU used")
                     .figure(use.percentOf(Resources.MEMORY), "of new memory used")
                     .section(
-                            "Against each group alone",
+                            "Against first-fit on each group alone",
                             GroupComparison.of(
                                     options,
                                     Math.max(

@@ -139,13 +139,12 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
     }
 
     private Optional<String> pendingNote() {
-        return drain.pendingPlaced().isEmpty() && drain.stillPending().isEmpty()
+        int placed = drain.pendingPlaced().size();
+        int pending = placed + drain.stillPending().size();
+        return pending == 0
                 ? Optional.empty()
-                : Optional.of("Room was first given to "
-                        + Phrases.count(drain.pendingPlaced().size(), "pending pod")
-                        + (drain.stillPending().isEmpty()
-                                ? "."
-                                : "; there is none for " + drain.stillPending().size() + " more."));
+                : Optional.of("Before any drain, the nodes have room for " + placed + " of "
+                        + Phrases.count(pending, "pending pod") + ".");
     }
 
     private List<String> row(NodeDrain node) {

@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 final class Costs {
     private static final double GIB_PER_CORE = 8;
     private static final double CORES_PER_DEVICE = 20;
+    /** About what a node keeps for its system, which is bought too and favours fewer nodes. */
+    private static final double RESERVED_CORES = 0.25;
     /** Machines of one type differ a little in what they can allocate. */
     private static final double SIMILAR = 0.02;
     /** Costs are whole numbers, so that sums compare exactly. The dearest node costs this much. */
@@ -63,7 +65,7 @@ final class Costs {
     }
 
     private static double sizeOf(NodeGroup group) {
-        return Math.max(1e-3, sizeOf(allocatable(group), devices(group)));
+        return RESERVED_CORES + sizeOf(allocatable(group), devices(group));
     }
 
     private static boolean areSimilar(NodeGroup a, NodeGroup b) {

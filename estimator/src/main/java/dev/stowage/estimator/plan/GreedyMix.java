@@ -1,7 +1,6 @@
 package dev.stowage.estimator.plan;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -84,37 +83,41 @@ final class GreedyMix {
         int live = Math.min(all.length, MOST_CANDIDATES);
         int[] candidates = new int[live];
         int[] allowed = new int[live];
+        long[][] demands = new long[live][];
         for (int i = 0; i < live; i++) {
             candidates[i] = all[(int) ((long) i * all.length / live)];
             allowed[i] = Math.min(left[candidates[i]], model.perNode(offer, candidates[i]));
+            demands[i] = model.demandOf(offer, candidates[i]);
         }
         long[] free = offer.capacity().clone();
         double[] scarcity = new double[free.length];
         IntStream.Builder held = IntStream.builder();
         work += 50 + items.length;
         while (live > 0) {
-            Arrays.setAll(scarcity, k -> 1.0 / (double) Math.max(1, free[k]));
+            for (int k = 0; k < free.length; k++) {
+                scarcity[k] = 1.0 / (double) Math.max(1, free[k]);
+            }
             work += (long) (live + 4) * free.length;
             int best = 0;
             double bestDensity = -1;
             int kept = 0;
             for (int i = 0; i < live; i++) {
-                double share = allowed[i] > 0
-                        ? shareOf(model.demandOf(offer, candidates[i]), free, scarcity)
-                        : Double.POSITIVE_INFINITY;
+                double share = allowed[i] > 0 ? shareOf(demands[i], free, scarcity) : Double.POSITIVE_INFINITY;
                 if (share < Double.POSITIVE_INFINITY) {
                     if (values[candidates[i]] > bestDensity * share) {
                         bestDensity = values[candidates[i]] / share;
                         best = kept;
                     }
                     candidates[kept] = candidates[i];
+                    demands[kept] = demands[i];
                     allowed[kept++] = allowed[i];
                 }
             }
             live = kept;
             if (live > 0) {
-                long[] demand = model.demandOf(offer, candidates[best]);
-                Arrays.setAll(free, k -> free[k] - demand[k]);
+                for (int k = 0; k < free.length; k++) {
+                    free[k] -= demands[best][k];
+                }
                 allowed[best]--;
                 held.add(candidates[best]);
             }

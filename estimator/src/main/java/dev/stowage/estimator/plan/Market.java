@@ -10,6 +10,7 @@ import dev.stowage.estimator.internal.packing.PackingProblem;
 import dev.stowage.simulator.PodClass;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.FrozenSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
@@ -54,13 +55,16 @@ final class Market {
                         .count())
                 .toArray();
         Costs costs = new Costs(groups);
-        alone = groups.zipWithIndex((group, number) -> {
-            PackingProblem problem = new PackingProblem(snapshot, group, unordered, settings.packing());
-            group.templates()
-                    .forEach(template ->
-                            offers.add(new Offer(offers.size(), number, template, costs, problem, classes)));
-            return problem.solve(new FirstFit(), Vector.empty());
-        });
+        FrozenSnapshot state = snapshot.freeze();
+        List<PackingProblem> problems = groups.toJavaList().parallelStream()
+                .map(group -> new PackingProblem(state.open(), group, unordered, settings.packing()))
+                .toList();
+        groups.forEachWithIndex((group, number) -> group.templates()
+                .forEach(template ->
+                        offers.add(new Offer(offers.size(), number, template, costs, problems.get(number), classes))));
+        alone = Vector.ofAll(problems.parallelStream()
+                .map(problem -> problem.solve(new FirstFit(), Vector.empty()))
+                .toList());
     }
 
     /** What a pod asks for, on the scale of {@link Costs#sizeOf}. */

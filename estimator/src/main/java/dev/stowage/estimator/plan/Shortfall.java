@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 
 /** Says why a finished draft leaves pods out, by asking one more node of every offer. */
 final class Shortfall {
-    private static final int GROUPS_QUOTED = 3;
+    private static final int DETAILS_QUOTED = 3;
 
     private record Reply(Offer offer, Refusal refusal) {
         Verdict verdict() {
@@ -91,21 +91,27 @@ final class Shortfall {
         }
     }
 
-    /** The refusal that came latest among the plugins, with the details of the largest groups that gave it. */
+    /** The refusal that came latest among the plugins, with the details of the dearest groups that gave it. */
     private static Refusal closest(Vector<Reply> replies, PodInfo pod, Market market) {
-        Vector<Reply> largestFirst = replies.sortBy(reply -> -reply.offer().cost);
+        Vector<Reply> dearestFirst = replies.sortBy(reply -> -reply.offer().cost);
         Verdict verdict = Refusal.mostTelling(
-                        largestFirst.map(Reply::refusal).toJavaList(),
+                        dearestFirst.map(Reply::refusal).toJavaList(),
                         market.runner().filtersFor(pod))
                 .verdict();
         return new Refusal(
                 verdict,
-                largestFirst
-                        .filter(reply -> reply.verdict().plugin().equals(verdict.plugin()))
-                        .distinctBy(reply -> reply.offer().group)
-                        .take(GROUPS_QUOTED)
-                        .flatMap(reply -> Vector.ofAll(reply.refusal().details())
-                                .map(detail -> "in " + market.groups().get(reply.offer().group) + ": " + detail))
+                Vector.ofAll(dearestFirst
+                                .filter(reply -> reply.verdict().plugin().equals(verdict.plugin())
+                                        && !reply.refusal().details().isEmpty())
+                                .distinctBy(reply -> reply.offer().group)
+                                .groupBy(reply ->
+                                        String.join("; ", reply.refusal().details())))
+                        .take(DETAILS_QUOTED)
+                        .map(same -> "in "
+                                + Phrases.some(same._2
+                                        .map(reply -> market.groups().get(reply.offer().group))
+                                        .toJavaStream())
+                                + ": " + same._1)
                         .toJavaList());
     }
 }

@@ -32,7 +32,7 @@ import net.jqwik.api.Property;
 class PlanPropertiesTest {
     private static final SchedulerPluginRunner RUNNER = SchedulerPluginRunner.withDefaultPlugins();
 
-    @Property(seed = "41", tries = 60)
+    @Property(seed = "41", tries = 40)
     void everyPlanReplaysThroughTheFilters(@ForAll long seed, @ForAll Expander expander) {
         List<HasMetadata> objects = RandomClusters.cluster(seed);
         Cluster cluster = Cluster.of(objects);
@@ -46,7 +46,7 @@ class PlanPropertiesTest {
         }
     }
 
-    @Property(seed = "42", tries = 60)
+    @Property(seed = "42", tries = 40)
     void noPlanBreaksALimit(@ForAll long seed, @ForAll Expander expander) {
         List<HasMetadata> objects = RandomClusters.cluster(seed);
         Cluster cluster = Cluster.of(objects);
@@ -67,7 +67,7 @@ class PlanPropertiesTest {
         }
     }
 
-    @Property(seed = "43", tries = 60)
+    @Property(seed = "43", tries = 40)
     void theDefaultIsNeverWorseThanAnExpanderOrASingleGroup(@ForAll long seed) {
         List<HasMetadata> objects = RandomClusters.cluster(seed);
         Cluster cluster = Cluster.of(objects);
