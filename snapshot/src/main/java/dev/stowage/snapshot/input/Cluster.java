@@ -79,15 +79,15 @@ public final class Cluster {
     }
 
     public List<Workload> workloads() {
-        return Collections.unmodifiableList(catalogue.workloads());
+        return Collections.unmodifiableList(catalogue.workloads().get());
     }
 
     public List<DisruptionBudget> budgets() {
-        return catalogue.budgets();
+        return catalogue.budgets().get();
     }
 
     public List<ServiceInfo> services() {
-        return catalogue.services();
+        return catalogue.services().get();
     }
 
     /** The objects of one of Stowage's own kinds, such as {@code NodeGroup}. */
@@ -111,7 +111,7 @@ public final class Cluster {
     public PodInfo admit(Pod pod) {
         PodInfo given = new CoreConverter().pod(pod);
         return given.state().phase() == PodState.Phase.PLANNED
-                ? catalogue.admission().admit(pod)
+                ? catalogue.admission().get().admit(pod)
                 : given;
     }
 
@@ -122,7 +122,7 @@ public final class Cluster {
                         spec,
                         () -> Fields.in(
                                 spec.templateField(),
-                                () -> catalogue.admission().admit(spec.podOf("new")))));
+                                () -> catalogue.admission().get().admit(spec.podOf("new")))));
     }
 
     /** This cluster with more warnings, which every answer about it will repeat. */

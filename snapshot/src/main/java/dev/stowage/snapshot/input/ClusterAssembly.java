@@ -8,7 +8,7 @@ import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.devices.SliceInfo;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
-import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.convert.OwnedClaims;
 import dev.stowage.snapshot.internal.read.ReadReport;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.InputException;
@@ -18,12 +18,10 @@ import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
-import dev.stowage.snapshot.model.Selector;
 import dev.stowage.snapshot.storage.NodeCsiDriver;
 import dev.stowage.snapshot.storage.Storage;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.vavr.Lazy;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,7 +33,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Puts a {@link Cluster} together from an inventory. Used once. */
 final class ClusterAssembly {
@@ -80,16 +77,12 @@ final class ClusterAssembly {
             warnings.add(
                     "DeviceTaintRule objects are not applied, as in Kubernetes 1.36 by default; taints in ResourceSlices are");
         }
-        Lazy<Map<String, List<PodInfo>>> podsByNamespace =
-                Lazy.of(() -> population.pods().collect(Collectors.groupingBy(PodInfo::namespace)));
-        List<DisruptionBudget> budgets = inventory.<BudgetSpec>values("PodDisruptionBudget").values().stream()
-                .map(budget -> budget.withStatus(
-                        () -> podsByNamespace.get().getOrDefault(budget.key().namespace(), List.of())))
-                .toList();
+        List<DisruptionBudget> budgets = Catalogue.budgetsOf(inventory, population::pods);
+        List<ServiceInfo> services = Catalogue.servicesOf(inventory);
         return new Cluster(
                 population.snapshot().freeze(),
                 unbound,
-                new Catalogue(workloads, budgets, services(), declarations(), admission),
+                Catalogue.of(workloads, budgets, services, declarations(), admission),
                 List.copyOf(warnings),
                 report.skippedKinds());
     }
@@ -133,24 +126,16 @@ final class ClusterAssembly {
         }
     }
 
-    /** A pod carries the claims that it owns. Those of a pending pod live only there until they are allocated. */
     private PodInfo withOwnedClaims(PodInfo pod) {
-        if (pod.claims().isEmpty()) {
-            return pod;
-        }
-        List<PodClaim> linked = new ArrayList<>();
-        for (PodClaim entry : pod.claims()) {
-            ClaimInfo claim = claims.get(new ObjectKey(pod.namespace(), Fields.text(entry.claimName())));
-            boolean owned = claim != null && claim.isOwnedBy(pod.key());
-            linked.add(
-                    claim != null && owned
-                            ? new PodClaim(entry.name(), entry.claimName(), entry.templateName(), claim.deallocated())
-                            : entry);
-            if (claim != null && owned && !claim.isAllocated() && entry.templateName() != null) {
-                claims.remove(claim.key());
+        PodInfo linked = OwnedClaims.link(pod, claims::get);
+        for (PodClaim entry : linked.claims()) {
+            ClaimInfo owned = entry.owned();
+            if (owned != null) {
+                claims.computeIfPresent(
+                        owned.key(), (key, claim) -> OwnedClaims.livesInPod(claim, linked) ? null : claim);
             }
         }
-        return pod.withClaims(List.copyOf(linked));
+        return linked;
     }
 
     private void warnOfStrays(Map<String, List<PodInfo>> byUnknownNode) {
@@ -209,13 +194,6 @@ final class ClusterAssembly {
         };
         return makes != null
                 && pods.stream().anyMatch(pod -> pod.state().phase() == PodState.Phase.PLANNED && makes.test(pod));
-    }
-
-    private List<ServiceInfo> services() {
-        return inventory.<Labels>values("Service").entrySet().stream()
-                .filter(service -> !service.getValue().isEmpty())
-                .map(service -> new ServiceInfo(service.getKey(), Selector.of(service.getValue())))
-                .toList();
     }
 
     private List<Declaration> declarations() {

@@ -25,7 +25,7 @@ public final class InputInternals {
         return new Cluster(
                 cluster.state(),
                 List.of(),
-                new Catalogue(workloads, budgets, services, declarations, noAdmission()),
+                Catalogue.of(workloads, budgets, services, declarations, noAdmission()),
                 List.of(),
                 cluster.skippedKinds());
     }
