@@ -1,0 +1,12 @@
+package dev.stowage.controller.provider;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A node that a provider has been asked for, whether or not it has joined the cluster yet.
+ *
+ * @param nodeName the name that its Node has, or will have
+ * @param zone the zone of the template that it was made from
+ */
+public record Machine(String nodeName, String group, Optional<String> zone, Instant requestedAt) {}
