@@ -1,0 +1,164 @@
+package dev.stowage.controller.accuracy;
+
+import static dev.stowage.controller.Eventually.eventually;
+import static dev.stowage.controller.Eventually.eventuallyGet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stowage.controller.ControlPlane;
+import dev.stowage.controller.Eventually;
+import dev.stowage.controller.provider.NodeProvider;
+import dev.stowage.controller.provider.TemplateNodeProvider;
+import dev.stowage.estimator.BinpackingNodeEstimator;
+import dev.stowage.estimator.Estimate;
+import dev.stowage.estimator.GroupEstimate;
+import dev.stowage.estimator.Strategy;
+import dev.stowage.snapshot.input.Cluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
+import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaimTemplate;
+import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Adds the nodes of an estimate, then gives its pods to the real scheduler and counts those that it binds. */
+class EstimatesIT {
+    @RegisterExtension
+    static final ControlPlane PLANE = new ControlPlane();
+
+    private static final int ESTIMATES = 20;
+
+    /** Only the rate of {@code scheduler} is promised, so the others are measured on request: they take as long again each. */
+    private static final List<String> STRATEGIES =
+            List.of(System.getProperty("accuracy.strategies", "scheduler").split(",", -1));
+
+    @BeforeAll
+    static void addWhatEveryClusterHas() {
+        PLANE.apply("""
+                apiVersion: resource.k8s.io/v1
+                kind: DeviceClass
+                metadata: {name: gpu}
+                spec: {}
+                ---
+                apiVersion: resource.k8s.io/v1
+                kind: ResourceClaimTemplate
+                metadata: {name: gpu}
+                spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu}}]}}}
+                ---
+                apiVersion: apps/v1
+                kind: DaemonSet
+                metadata: {name: agent, namespace: kube-system}
+                spec:
+                  selector: {matchLabels: {app: agent}}
+                  template:
+                    metadata: {labels: {app: agent}}
+                    spec:
+                      terminationGracePeriodSeconds: 0
+                      containers: [{name: main, image: app, resources: {requests: {cpu: 150m, memory: 200Mi}}}]
+                """);
+    }
+
+    static Stream<Strategy> strategies() {
+        return STRATEGIES.stream()
+                .map(name -> Strategy.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_')));
+    }
+
+    @ParameterizedTest
+    @MethodSource("strategies")
+    void theRealSchedulerBindsThePodsOnTheEstimatedNodes(Strategy strategy) {
+        int nodes = 0;
+        int pods = 0;
+        Map<Integer, Long> unboundBySeed = new TreeMap<>();
+        for (int seed = 1; seed <= ESTIMATES; seed++) {
+            RandomDemand demand = new RandomDemand(
+                    seed,
+                    "s" + seed + "-" + strategy.name().toLowerCase(Locale.ROOT).replace("_", ""));
+            nodes += addEstimatedNodes(demand, strategy);
+            pods += demand.pods().size();
+            demand.pods().forEach(PLANE::create);
+            unboundBySeed.put(seed, unboundOnceSettled());
+            PLANE.admin().pods().inNamespace("default").withGracePeriod(0).delete();
+            PLANE.admin().nodes().delete();
+            PLANE.admin().resources(ResourceSlice.class).delete();
+            eventually(() -> assertThat(PLANE.list(Pod.class)).isEmpty());
+        }
+
+        unboundBySeed.values().removeIf(unbound -> unbound == 0);
+        long bound = pods
+                - unboundBySeed.values().stream().mapToLong(unbound -> unbound).sum();
+        System.out.printf(
+                "%s: %d new nodes, %d of %d pods bound (%.1f%%), all of them in %d of %d estimates; unbound by seed: %s%n",
+                strategy,
+                nodes,
+                bound,
+                pods,
+                100.0 * bound / pods,
+                ESTIMATES - unboundBySeed.size(),
+                ESTIMATES,
+                unboundBySeed);
+        assertThat((double) bound / pods).isGreaterThanOrEqualTo(strategy == Strategy.SCHEDULER ? 0.99 : 0.8);
+    }
+
+    private static int addEstimatedNodes(RandomDemand demand, Strategy strategy) {
+        demand.members().forEach(PLANE::create);
+        awaitDaemons(demand.members().size());
+        List<HasMetadata> objects = new ArrayList<>(demand.pods());
+        objects.add(demand.group());
+        Stream.of(Node.class, Pod.class, DaemonSet.class, DeviceClass.class, ResourceClaimTemplate.class)
+                .forEach(kind -> objects.addAll(PLANE.list(kind)));
+        Cluster cluster = Cluster.of(objects);
+
+        Estimate estimate = new BinpackingNodeEstimator().withStrategy(strategy).estimate(cluster);
+
+        GroupEstimate group = estimate.groups().single();
+        assertThat(group.placed() + estimate.fitOnExisting().size())
+                .as("the pods that %s places", group.group())
+                .isEqualTo(demand.pods().size());
+        NodeProvider provider = new TemplateNodeProvider(PLANE.admin(), cluster.declarations("NodeGroup"));
+        group.newNodes()
+                .forEach(node -> provider.create(
+                        group.group(),
+                        group.group()
+                                .templates()
+                                .find(template -> template.zone().equals(node.zone()))
+                                .get()));
+        awaitDaemons(demand.members().size() + group.nodes());
+        return group.nodes();
+    }
+
+    /** Once it has bound a DaemonSet's pod to each, the scheduler knows all the nodes. */
+    private static void awaitDaemons(int nodes) {
+        eventually(() -> assertThat(PLANE.list(Pod.class))
+                .hasSize(nodes)
+                .allMatch(pod -> pod.getSpec().getNodeName() != null));
+    }
+
+    private static long unboundOnceSettled() {
+        return eventuallyGet(() -> {
+            long unbound = unboundOnceTried();
+            if (unbound > 0) {
+                Eventually.pause(Duration.ofSeconds(1));
+                assertThat(PLANE.schedulerBacklog()).isZero();
+                assertThat(unboundOnceTried()).isEqualTo(unbound);
+            }
+            return unbound;
+        });
+    }
+
+    private static long unboundOnceTried() {
+        return PLANE.admin().pods().inNamespace("default").list().getItems().stream()
+                .filter(pod -> Outcome.of(pod).orElseThrow().node().isEmpty())
+                .count();
+    }
+}
