@@ -21,6 +21,17 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <!-- Last on the class path, so that the commands which read files never open the client's jars. -->
+    <dependency>
+      <groupId>dev.stowage</groupId>
+      <artifactId>stowage-controller</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>dev.stowage</groupId>
       <artifactId>stowage-testdata</artifactId>

@@ -20,7 +20,9 @@ import picocli.CommandLine.Option;
             PlanCommand.class,
             DrainCommand.class,
             CapacityCommand.class,
-            SimulateCommand.class
+            SimulateCommand.class,
+            DumpCommand.class,
+            AutoscaleCommand.class
         },
         footerHeading = "%nExamples:%n",
         footer = {
