@@ -22,6 +22,10 @@
       <artifactId>stowage-estimator</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.stowage</groupId>
+      <artifactId>stowage-controller</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
