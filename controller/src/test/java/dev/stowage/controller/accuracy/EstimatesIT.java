@@ -91,7 +91,7 @@ class EstimatesIT {
             PLANE.admin().pods().inNamespace("default").withGracePeriod(0).delete();
             PLANE.admin().nodes().delete();
             PLANE.admin().resources(ResourceSlice.class).delete();
-            eventually(() -> assertThat(PLANE.list(Pod.class)).isEmpty());
+            PLANE.admin().pods().inNamespace("kube-system").withGracePeriod(0).delete();
         }
 
         unboundBySeed.values().removeIf(unbound -> unbound == 0);
@@ -112,7 +112,7 @@ class EstimatesIT {
 
     private static int addEstimatedNodes(RandomDemand demand, Strategy strategy) {
         demand.members().forEach(PLANE::create);
-        awaitDaemons(demand.members().size());
+        awaitDaemons();
         List<HasMetadata> objects = new ArrayList<>(demand.pods());
         objects.add(demand.group());
         Stream.of(Node.class, Pod.class, DaemonSet.class, DeviceClass.class, ResourceClaimTemplate.class)
@@ -133,15 +133,18 @@ class EstimatesIT {
                                 .templates()
                                 .find(template -> template.zone().equals(node.zone()))
                                 .get()));
-        awaitDaemons(demand.members().size() + group.nodes());
+        awaitDaemons();
         return group.nodes();
     }
 
     /** Once it has bound a DaemonSet's pod to each, the scheduler knows all the nodes. */
-    private static void awaitDaemons(int nodes) {
+    private static void awaitDaemons() {
+        List<String> nodes = PLANE.list(Node.class).stream()
+                .map(node -> node.getMetadata().getName())
+                .toList();
         eventually(() -> assertThat(PLANE.list(Pod.class))
-                .hasSize(nodes)
-                .allMatch(pod -> pod.getSpec().getNodeName() != null));
+                .extracting(pod -> pod.getSpec().getNodeName())
+                .containsAll(nodes));
     }
 
     private static long unboundOnceSettled() {
