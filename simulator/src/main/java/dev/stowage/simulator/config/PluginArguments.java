@@ -1,7 +1,5 @@
 package dev.stowage.simulator.config;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.stowage.simulator.framework.FilterPlugin;
 import dev.stowage.simulator.framework.ScorePlugin;
 import dev.stowage.simulator.plugins.imagelocality.ImageLocality;
@@ -13,7 +11,6 @@ import dev.stowage.simulator.plugins.podtopologyspread.SpreadScore;
 import dev.stowage.simulator.plugins.tainttoleration.TaintScore;
 import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.internal.convert.Selectors;
-import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.NodeSelector;
 import dev.stowage.snapshot.model.Selector;
@@ -120,21 +117,7 @@ final class PluginArguments {
     }
 
     private static NodeSelector.Term term(Section term) {
-        return term.withOnly("matchExpressions", "matchFields")
-                .convert(NodeSelectorTerm.class, PluginArguments::converted);
-    }
-
-    /** Only whole selectors have a converter, so the path of a fault loses the part that names the wrapper. */
-    private static NodeSelector.Term converted(NodeSelectorTerm term) {
-        try {
-            return Selectors.nodeSelector("", new io.fabric8.kubernetes.api.model.NodeSelector(List.of(term)))
-                    .terms()
-                    .get(0);
-        } catch (InputException fault) {
-            String field = fault.field();
-            throw new InputException(requireNonNull(fault.getMessage()).substring((field + ": ").length()))
-                    .inField(field.substring(field.indexOf("].") + 2));
-        }
+        return term.withOnly("matchExpressions", "matchFields").convert(NodeSelectorTerm.class, Selectors::term);
     }
 
     private ScorePlugin spread(Section args) {

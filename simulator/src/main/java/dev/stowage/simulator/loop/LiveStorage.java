@@ -12,7 +12,6 @@ import dev.stowage.snapshot.storage.StorageClassInfo;
 import dev.stowage.snapshot.storage.VolumeClaim;
 import dev.stowage.snapshot.storage.VolumeInfo;
 import dev.stowage.snapshot.storage.VolumeRequest;
-import io.vavr.collection.Vector;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -40,34 +39,12 @@ public final class LiveStorage {
     public void putVolume(VolumeInfo volume) {
         Optional<VolumeInfo> old = storage().volume(volume.name());
         if (!old.equals(Optional.of(volume))) {
-            VolumeInfo kept = old.filter(this::isTaken).isPresent() ? unavailable(volume) : volume;
+
             replace(
                     EventResource.VOLUME,
                     storage -> storage.volume(volume.name()),
-                    storage -> storage.withVolume(kept));
+                    storage -> storage.withVolume(volume));
         }
-    }
-
-    private boolean isTaken(VolumeInfo volume) {
-        return volume.available()
-                && !Vector.ofAll(storage().availableVolumes(volume.storageClass()))
-                        .contains(volume);
-    }
-
-    private static VolumeInfo unavailable(VolumeInfo volume) {
-        return new VolumeInfo(
-                volume.name(),
-                volume.labels(),
-                volume.storageClass(),
-                volume.accessModes(),
-                volume.size(),
-                volume.volumeMode(),
-                volume.attributesClass(),
-                volume.nodeAffinity(),
-                volume.claim(),
-                false,
-                volume.driver(),
-                volume.handle());
     }
 
     public void deleteVolume(String name) {

@@ -114,10 +114,15 @@ public final class Storage {
         return withoutChoice(key).changed(copy -> copy.claims = claims.remove(key));
     }
 
+    /** A volume that a binding has used up stays so when it is replaced. */
     public Storage withVolume(VolumeInfo volume) {
+        boolean taken = volumes.containsKey(volume.name())
+                && choices.values().exists(choice -> choice.volumeName().equals(volume.name()));
         return withoutVolume(volume.name()).changed(copy -> {
             copy.volumes = volumes.put(volume.name(), volume);
-            copy.offer(volume);
+            if (!taken) {
+                copy.offer(volume);
+            }
         });
     }
 

@@ -35,7 +35,7 @@ public final class Selectors {
                 Fields.each(field + ".nodeSelectorTerms", selector.getNodeSelectorTerms(), Selectors::term));
     }
 
-    static NodeSelector.Term term(NodeSelectorTerm term) {
+    public static NodeSelector.Term term(NodeSelectorTerm term) {
         return new NodeSelector.Term(
                 Selector.of(Fields.each("matchExpressions", term.getMatchExpressions(), Selectors::labelRequirement)),
                 Fields.each("matchFields", term.getMatchFields(), Selectors::fieldRequirement));
