@@ -37,8 +37,12 @@ final class Autoscaler {
                 hasNews() ? Optional.of(world.agenda().now()) : idleNodes.flatMap(IdleNodes::nextDue);
         return wanted.map(time -> Collections.max(
                         List.of(time, firstFreeLook, world.agenda().now())))
-                .map(time ->
-                        INTERVAL.multipliedBy(time.plus(INTERVAL).minusNanos(1).dividedBy(INTERVAL)));
+                .map(Autoscaler::firstLookFrom);
+    }
+
+    private static Duration firstLookFrom(Duration time) {
+        long interval = INTERVAL.toSeconds();
+        return Duration.ofSeconds((time.plus(INTERVAL).minusNanos(1).toSeconds() / interval) * interval);
     }
 
     /** Tells whether it looked. */

@@ -1,8 +1,10 @@
 package dev.stowage.estimator.timeline;
 
+import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.PodIndex;
 import dev.stowage.snapshot.PodScope;
+import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -58,22 +61,46 @@ final class Budgets {
     private final ClusterSnapshot snapshot;
     private final SortedMap<ObjectKey, Budget> budgets = new TreeMap<>();
 
-    /** A budget of the input is known by its status, so the number of healthy pods that it wants stays as it is. */
-    Budgets(ClusterSnapshot snapshot, List<DisruptionBudget> reported) {
+    Budgets(ClusterSnapshot snapshot, Cluster cluster, Consumer<String> warnings) {
         this.snapshot = snapshot;
-        for (DisruptionBudget budget : reported) {
-            Selection selection = new Selection(budget.key().namespace(), budget.selector());
-            int desired = Math.max(
-                    budget.desiredHealthy(),
-                    healthy(snapshot.index(selection).pods.values()) - budget.disruptionsAllowed());
-            put(pods -> new DisruptionBudget(
+        cluster.budgets().forEach(budget -> adopt(budget, cluster, warnings));
+    }
+
+    /** A budget of the input is known by its status alone, so the number of healthy pods that it wants stays as it is. */
+    private void adopt(DisruptionBudget budget, Cluster cluster, Consumer<String> warnings) {
+        Selection selection = new Selection(budget.key().namespace(), budget.selector());
+        List<PodInfo> atStart = selected(
+                selection,
+                Stream.concat(cluster.pendingPods().stream(), cluster.gatedPods().stream())
+                        .toList());
+        long expected = staying(atStart);
+        int desired = Math.max(budget.desiredHealthy(), healthy(atStart) - budget.disruptionsAllowed());
+        budgets.put(budget.key(), new Budget(selection, pods -> {
+            if (staying(pods) != expected) {
+                warnings.accept(
+                        "PodDisruptionBudget " + budget.key() + " goes on wanting "
+                                + Phrases.count(desired, "healthy pod")
+                                + ", though the number of its pods changes; apply it in a Timeline, at 0s, to have it follow them");
+            }
+            return new DisruptionBudget(
                     budget.key(),
                     budget.selector(),
                     Math.max(0, healthy(pods) - desired),
                     healthy(pods),
                     desired,
-                    budget.alwaysEvictsUnhealthy()));
-        }
+                    budget.alwaysEvictsUnhealthy());
+        }));
+    }
+
+    private List<PodInfo> selected(Selection selection, List<PodInfo> unbound) {
+        return Stream.concat(
+                        snapshot.index(selection).pods.values().stream(),
+                        unbound.stream().filter(selection::matches))
+                .toList();
+    }
+
+    private static long staying(List<PodInfo> pods) {
+        return pods.stream().filter(pod -> !pod.state().terminating()).count();
     }
 
     private static int healthy(Collection<PodInfo> pods) {
@@ -98,11 +125,7 @@ final class Budgets {
     List<DisruptionBudget> current(Supplier<List<PodInfo>> unboundPods) {
         List<PodInfo> unbound = budgets.isEmpty() ? List.of() : unboundPods.get();
         return budgets.values().stream()
-                .map(budget -> budget.status()
-                        .apply(Stream.concat(
-                                        snapshot.index(budget.selection()).pods.values().stream(),
-                                        unbound.stream().filter(budget.selection()::matches))
-                                .toList()))
+                .map(budget -> budget.status().apply(selected(budget.selection(), unbound)))
                 .toList();
     }
 }

@@ -16,6 +16,7 @@ public final class Durations {
     static final Duration LONGEST = Duration.ofDays(3650);
 
     private static final String NUMBER = "\\d{1,12}(?:\\.\\d{1,9})?";
+    private static final Pattern BARE = Pattern.compile(NUMBER);
     private static final Pattern PART = Pattern.compile("(" + NUMBER + ")(ms|s|m|h|d)");
     private static final Map<String, Long> MILLIS =
             Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
@@ -28,7 +29,7 @@ public final class Durations {
      * @throws InputException for any other text, and beyond ten years
      */
     public static Duration parse(String text) {
-        String parts = text.matches(NUMBER) ? text + "s" : text;
+        String parts = BARE.matcher(text).matches() ? text + "s" : text;
         Matcher part = PART.matcher(parts);
         BigDecimal millis = BigDecimal.ZERO;
         int read = 0;

@@ -29,11 +29,15 @@ final class IdleNodes {
     /** When a node could not be drained, and how things stood then. */
     private record Blocked(Duration at, long version, int pods) {}
 
+    /** The last figure for a node, and what it was worked out from. */
+    private record Use(NodeInfo node, DraSnapshot devices, double share) {}
+
     private final World world;
     private final Drainer drainer;
     private final ScaleDown rules;
     private final Map<String, Duration> idleSince = new HashMap<>();
     private final Map<String, Blocked> blocked = new HashMap<>();
+    private final Map<String, Use> uses = new HashMap<>();
 
     IdleNodes(World world, Drainer drainer, ScaleDown rules) {
         this.world = world;
@@ -94,13 +98,23 @@ final class IdleNodes {
         for (NodeInfo node : world.snapshot().listNodeInfos()) {
             world.fleet().groups().groupOf(node.spec()).ifPresent(group -> {
                 sizes.merge(group.name(), 1, Integer::sum);
-                if (Utilisation.of(node, devices).highest() < rules.utilizationThreshold()) {
+                if (utilisationOf(node, devices) < rules.utilizationThreshold()) {
                     found.put(node.name(), group);
                 }
             });
         }
         found.values().removeIf(group -> sizes.getOrDefault(group.name(), 0) <= group.minSize());
         return found.keySet();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Both are immutable, and comparing them costs more than the figure does.
+    private double utilisationOf(NodeInfo node, DraSnapshot devices) {
+        Use use = uses.get(node.name());
+        if (use == null || use.node() != node || (!node.slices().isEmpty() && use.devices() != devices)) {
+            use = new Use(node, devices, Utilisation.of(node, devices).highest());
+            uses.put(node.name(), use);
+        }
+        return use.share();
     }
 
     private boolean isWorthRetrying(String node, Blocked block) {
@@ -125,6 +139,7 @@ final class IdleNodes {
             world.logbook()
                     .trace(TraceEntry.Kind.SCALED_DOWN, node.name(), () -> "unneeded for " + Durations.format(idle));
             world.churn().note("nodes of the group " + group + " are added and removed", sizes.getOrDefault(group, 0));
+            uses.remove(node.name());
             world.nodes().remove(node.name());
         }
     }

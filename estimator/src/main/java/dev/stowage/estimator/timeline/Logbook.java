@@ -1,6 +1,5 @@
 package dev.stowage.estimator.timeline;
 
-import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.time.Duration;
@@ -26,10 +25,6 @@ final class Logbook {
         this.agenda = agenda;
         this.trace = trace;
         pods = new PodLog(agenda);
-    }
-
-    static String wordsOf(Verdict verdict) {
-        return (verdict.plugin().isEmpty() ? "" : verdict.plugin() + ": ") + String.join("; ", verdict.reasons());
     }
 
     PodLog pods() {

@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param createdAt zero for a pod of the input
  * @param pendingFrom its creation, or the time at which it lost its last scheduling gate
  * @param pendingUntil its binding, its deletion or the end of the run
- * @param lastRejection for a pod that got no node, one plugin's reasons at its last attempt
+ * @param lastRejection for a pod that got no node, the plugins that rejected its last attempt, with the reasons if there was only one
  */
 public record PodHistory(
         PodInfo pod,

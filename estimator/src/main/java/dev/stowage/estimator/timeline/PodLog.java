@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.loop.Placement;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
@@ -22,7 +23,7 @@ final class PodLog {
         Optional<Duration> pendingSince = Optional.empty();
         Optional<Duration> endedAt = Optional.empty();
         Optional<String> node = Optional.empty();
-        Optional<Verdict> lastRefusal = Optional.empty();
+        Optional<Placement> lastRefusal = Optional.empty();
         int attempts;
 
         Entry(PodInfo pod, Duration createdAt) {
@@ -32,6 +33,7 @@ final class PodLog {
 
         Optional<NotEvaluated> doubt() {
             return lastRefusal
+                    .map(Placement::verdict)
                     .filter(verdict -> verdict.outcome() != Verdict.Outcome.REJECTED)
                     .map(verdict -> NotEvaluated.of(pod, verdict));
         }
@@ -43,6 +45,14 @@ final class PodLog {
 
     PodLog(Agenda agenda) {
         this.agenda = agenda;
+    }
+
+    /** One node's reasons would mislead where several plugins rejected the pod, so then they are only named. */
+    static String wordsOf(Placement refusal) {
+        Verdict verdict = refusal.verdict();
+        return refusal.rejectedBy().size() > 1
+                ? "rejected by " + String.join(", ", refusal.rejectedBy())
+                : (verdict.plugin().isEmpty() ? "" : verdict.plugin() + ": ") + String.join("; ", verdict.reasons());
     }
 
     int size() {
@@ -63,10 +73,10 @@ final class PodLog {
         }
     }
 
-    void attempted(PodInfo pod, Verdict verdict) {
+    void attempted(PodInfo pod, Optional<Placement> refusal) {
         Entry entry = requireNonNull(open.get(pod.key()));
         entry.attempts++;
-        entry.lastRefusal = Optional.of(verdict).filter(result -> !result.fits());
+        entry.lastRefusal = refusal;
     }
 
     /** Does nothing for a pod that came with its node. */
@@ -106,6 +116,6 @@ final class PodLog {
                         entry.pendingSince.orElseThrow(),
                         entry.endedAt.orElse(end),
                         entry.attempts,
-                        entry.lastRefusal.map(Logbook::wordsOf))));
+                        entry.lastRefusal.map(PodLog::wordsOf))));
     }
 }

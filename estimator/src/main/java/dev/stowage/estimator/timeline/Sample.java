@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 
 /** How many nodes were ready and on their way, and how many pods waited, from one time until the next sample. Immutable. */
 public record Sample(Duration at, int nodes, int startingNodes, int waitingPods) {
-    /** One sample at zero, and one for each later time at which a count changed. */
-    static Vector<Sample> series(Vector<NodeHistory> nodes, Vector<PodHistory> pods) {
+    /** For any of a run's nodes and pods: one sample at zero, and one for each later time at which a count changed. */
+    public static Vector<Sample> series(Vector<NodeHistory> nodes, Vector<PodHistory> pods) {
         SortedMap<Duration, Sample> steps = new TreeMap<>();
         Consumer<Sample> add = step -> steps.merge(step.at, step, Sample::plus);
         add.accept(new Sample(Duration.ZERO, 0, 0, 0));

@@ -15,7 +15,7 @@ record SchedulerEvents(Pods pods, Logbook logbook) implements SchedulerListener 
     @Override
     public void bound(PodInfo pod, String node, int attempt) {
         logbook.changed();
-        logbook.pods().attempted(pod, Verdict.FITS);
+        logbook.pods().attempted(pod, Optional.empty());
         logbook.trace(TraceEntry.Kind.BOUND, pod, () -> "to " + node + ", at attempt " + attempt);
         pods.run(pod, node);
     }
@@ -23,14 +23,9 @@ record SchedulerEvents(Pods pods, Logbook logbook) implements SchedulerListener 
     @Override
     public void failed(PodInfo pod, Placement placement, int attempt) {
         Verdict verdict = placement.verdict();
-        logbook.pods().attempted(pod, verdict);
+        logbook.pods().attempted(pod, Optional.of(placement));
         if (verdict.outcome() == Verdict.Outcome.REJECTED) {
-            logbook.trace(
-                    TraceEntry.Kind.REJECTED,
-                    pod,
-                    () -> placement.rejectedBy().size() > 1
-                            ? "by " + String.join(", ", placement.rejectedBy())
-                            : (verdict.plugin().isEmpty() ? "" : "by ") + Logbook.wordsOf(verdict));
+            logbook.trace(TraceEntry.Kind.REJECTED, pod, () -> PodLog.wordsOf(placement));
         } else {
             logbook.trace(
                     TraceEntry.Kind.NOT_EVALUATED,

@@ -44,7 +44,7 @@ final class World {
         catalogue = cluster;
         siblings = Lazy.of(() -> Siblings.of(cluster));
         logbook = new Logbook(agenda, trace);
-        budgets = new Budgets(snapshot, cluster.budgets());
+        budgets = new Budgets(snapshot, cluster, logbook::warn);
         pods = new Pods(this, cluster, script);
         nodes = new Nodes(this, script);
         controllers = new Controllers(this, pods, cluster.workloads());
@@ -81,7 +81,7 @@ final class World {
                 .withState(snapshot.freeze(), scheduler.pendingPods());
     }
 
-    /** Pending and gated. */
+    /** Pending and gated, and the one that is being tried. */
     List<PodInfo> unboundPods() {
         return scheduler.pods(SchedulingQueue.Stage.values());
     }

@@ -135,6 +135,23 @@ class AutoscalerTest {
     }
 
     @Test
+    void aBudgetOfTheInputKeepsItsFloorAndSaysSoWhenItsPodsChange() {
+        String owned = "labels: {app: db}, ownerReferences: [{kind: StatefulSet, name: db, controller: true}]";
+        Story story = Story.of(
+                group("g", MEMBERS),
+                node("n1", 4, "pool: a", ""),
+                node("n2", 4, "pool: a", ""),
+                budget("db", "minAvailable: 2"),
+                pod("db-0", 1, owned, "nodeName: n1"),
+                pod("db-1", 1, owned, "nodeName: n2"));
+        assertThat(story.play().usage().removed()).isZero();
+        assertThat(story.play().warnings()).isEmpty();
+        Simulation grown = story.apply("1m", pod("db-2", 0, owned, "")).play();
+        assertThat(grown.usage().removed()).isEqualTo(1);
+        assertThat(grown.warnings()).singleElement().asString().contains("default/db goes on wanting 2 healthy pods");
+    }
+
+    @Test
     void aPodWithoutAControllerKeepsItsNodeAndNodesOfNoGroupStay() {
         Story story = Story.of(
                 group("g", MEMBERS),
