@@ -13,6 +13,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class SimulateCommandTest {
@@ -82,6 +84,31 @@ class SimulateCommandTest {
                 .containsExactly("general-a1", "general-a2", "memory-a1");
         assertThat(answer.get("groups").findValuesAsString("group")).doesNotContain("large");
         assertThat(answer.get("nodesAdded").asInt()).isPositive();
+    }
+
+    @Test
+    void thePageDrawsNodesAndWaitingPodsAndKeepsNamesAsText() {
+        String page = Run.withInput(
+                        ONE_POD.replace("name: g", "name: '<b>g'"),
+                        "simulate",
+                        "-",
+                        "--until",
+                        "3m",
+                        "--trace",
+                        "-o",
+                        "html")
+                .out();
+        assertThat(page).contains("1 node added", "&lt;b&gt;g").doesNotContain("<b>g");
+        // One node for the whole width, and one pod for the first half of it.
+        assertThat(page).contains("M48 210H48V10H1016V210Z", "M48 120H48V10H532V120H1016V120Z");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"table", "html"})
+    void aRunOfNoLengthHasAnAnswerToo(String format) {
+        assertThat(Run.withInput(ONE_POD.replace("cpu: 3", "cpu: 9"), "simulate", "-", "-o", format)
+                        .out())
+                .contains("settles after 0s", "needs 9 cpu");
     }
 
     @Test

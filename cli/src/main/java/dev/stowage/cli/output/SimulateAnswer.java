@@ -1,5 +1,7 @@
 package dev.stowage.cli.output;
 
+import dev.stowage.cli.html.Report;
+import dev.stowage.cli.html.SimulateReport;
 import dev.stowage.estimator.timeline.Durations;
 import dev.stowage.estimator.timeline.NodeHistory;
 import dev.stowage.estimator.timeline.PodHistory;
@@ -12,6 +14,7 @@ import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -120,10 +123,11 @@ public final class SimulateAnswer implements Answer {
     @Override
     public void describe(Page page) {
         SimulationSummary summary = new SimulationSummary(simulation);
-        summary.sentences().forEach(sentence -> page.line(0, sentence));
+        page.line(0, summary.sentences().head() + ".");
+        summary.sentences().tail().forEach(sentence -> page.line(0, sentence));
         Stream.of(summary.groups(), summary.waits(), summary.overTime())
                 .filter(table -> !table.rows().isEmpty())
-                .forEach(table -> page.table(table.titles(), table.rows()));
+                .forEach(table -> print(table, page));
         if (!summary.stillWaiting().isEmpty()) {
             page.heading("Still waiting at the end");
         }
@@ -134,7 +138,20 @@ public final class SimulateAnswer implements Answer {
         PodSections.unplaced(page, "Why no node was added", simulation.unplaced());
         PodSections.gated(page, simulation.gated());
         PodSections.notEvaluated(page, "Not evaluated", simulation.notEvaluated());
-        trace.map(SimulationSummary::trace).ifPresent(table -> page.table(table.titles(), table.rows()));
+        trace.map(SimulationSummary::trace).ifPresent(table -> print(table, page));
+    }
+
+    private static void print(SimulationSummary.Grid table, Page page) {
+        page.table(
+                table.titles().stream()
+                        .map(title -> title.toUpperCase(Locale.ROOT))
+                        .toList(),
+                table.rows());
+    }
+
+    @Override
+    public Optional<Report> report() {
+        return Optional.of(SimulateReport.of(simulation, trace));
     }
 
     @Override

@@ -25,7 +25,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The sentences and tables that tell people about a simulation, on a terminal and on a page alike. */
-record SimulationSummary(Simulation simulation) {
+public record SimulationSummary(Simulation simulation) {
     private static final int PERIODS = 12;
     private static final int WORKLOADS = 10;
 
@@ -33,10 +33,11 @@ record SimulationSummary(Simulation simulation) {
     private static final long[] STEPS = {1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200
     };
 
-    record Table(List<String> titles, Vector<List<String>> rows) {}
+    /** A table's text. */
+    public record Grid(List<String> titles, Vector<List<String>> rows) {}
 
     /** The answer first. */
-    Vector<String> sentences() {
+    public Vector<String> sentences() {
         Usage usage = simulation.usage();
         String length = Durations.format(simulation.length());
         String opening = switch (simulation.ending()) {
@@ -46,7 +47,7 @@ record SimulationSummary(Simulation simulation) {
         };
         return Vector.of(
                 opening + ": " + Phrases.count(usage.added(), "node") + " added, " + usage.removed() + " removed, "
-                        + usage.peak() + " at the peak.",
+                        + usage.peak() + " at the peak",
                 hours(usage.nodeHours()) + " node-hours" + cost(usage) + ".",
                 pods());
     }
@@ -76,11 +77,11 @@ record SimulationSummary(Simulation simulation) {
         return parts.isEmpty() ? "No pod was pending." : String.join("; ", parts) + ".";
     }
 
-    Table groups() {
+    public Grid groups() {
         Vector<Optional<String>> groups = simulation.groups().map(Optional::of);
         boolean hasStrays = simulation.nodes().exists(node -> node.group().isEmpty());
-        return new Table(
-                List.of("GROUP", "AT START", "ADDED", "REMOVED", "PEAK", "AT END", "NODE-HOURS", "COST"),
+        return new Grid(
+                List.of("Group", "At start", "Added", "Removed", "Peak", "At end", "Node-hours", "Cost"),
                 (hasStrays ? groups.append(Optional.empty()) : groups).map(group -> {
                     Usage usage = simulation.usageOf(group);
                     return Stream.of(
@@ -98,7 +99,7 @@ record SimulationSummary(Simulation simulation) {
     }
 
     /** All pods that were bound, then the workloads whose pods waited longest. */
-    Table waits() {
+    public Grid waits() {
         Map<String, List<PodHistory>> byWorkload = new TreeMap<>();
         simulation
                 .pods()
@@ -118,8 +119,8 @@ record SimulationSummary(Simulation simulation) {
                         .reversed())
                 .limit(WORKLOADS)
                 .toList();
-        return new Table(
-                List.of("WAIT IN SECONDS", "PODS", "P50", "P90", "P99", "MAX"),
+        return new Grid(
+                List.of("Wait in seconds", "Pods", "p50", "p90", "p99", "Max"),
                 Vector.ofAll(simulation.waits().map(all -> Map.entry("all", all)).stream())
                         .appendAll(slowest)
                         .map(entry -> waitRow(entry.getKey(), entry.getValue())));
@@ -134,9 +135,9 @@ record SimulationSummary(Simulation simulation) {
     }
 
     /** The highest counts in each of a dozen periods, so that no spike falls between two rows. */
-    Table overTime() {
-        return new Table(
-                List.of("FROM", "MOST NODES", "MOST STARTING", "MOST PODS WAITING"),
+    Grid overTime() {
+        return new Grid(
+                List.of("From", "Most nodes", "Most starting", "Most pods waiting"),
                 highest(roundStep(simulation.length(), PERIODS))
                         .map(peak -> List.of(
                                 Durations.format(peak.at()),
@@ -168,7 +169,7 @@ record SimulationSummary(Simulation simulation) {
     }
 
     /** The shortest round span of which so many cover the length. */
-    static Duration roundStep(Duration length, int count) {
+    public static Duration roundStep(Duration length, int count) {
         long least = length.minusMillis(1).toSeconds() / count + 1;
         return LongStream.of(STEPS)
                 .filter(step -> step >= least)
@@ -178,7 +179,7 @@ record SimulationSummary(Simulation simulation) {
     }
 
     /** By the scheduler's last word on them. */
-    SortedMap<String, Vector<PodInfo>> stillWaiting() {
+    public SortedMap<String, Vector<PodInfo>> stillWaiting() {
         SortedMap<String, Vector<PodInfo>> byReason = new TreeMap<>();
         simulation
                 .pods()
@@ -188,18 +189,18 @@ record SimulationSummary(Simulation simulation) {
         return byReason;
     }
 
-    static Table trace(Vector<TraceEntry> entries) {
-        return new Table(
-                List.of("AT", "EVENT", "SUBJECT", "DETAIL"),
+    public static Grid trace(Vector<TraceEntry> entries) {
+        return new Grid(
+                List.of("At", "Event", "Subject", "Detail"),
                 entries.map(entry -> List.of(
                         Durations.format(entry.at()), Text.camelCase(entry.kind()), entry.subject(), entry.detail())));
     }
 
-    private static String hours(BigDecimal hours) {
+    public static String hours(BigDecimal hours) {
         return hours.setScale(2, RoundingMode.HALF_UP).toPlainString();
     }
 
-    private static String money(BigDecimal cost) {
+    public static String money(BigDecimal cost) {
         return Text.money(cost.compareTo(BigDecimal.ONE) < 0 ? cost : cost.setScale(2, RoundingMode.HALF_UP));
     }
 }
