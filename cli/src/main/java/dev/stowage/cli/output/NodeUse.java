@@ -29,8 +29,9 @@ public record NodeUse(Seq<NewNode> nodes) {
 
     /** Used and total, of DRA devices and extended resources, such as {@code 13/16 nvidia.com/gpu}. */
     public String accelerators() {
-        Seq<String> extended = nodes.take(1)
-                .flatMap(node -> node.info().spec().allocatable().toMap().keySet())
+        Seq<String> extended = nodes.flatMap(
+                        node -> node.info().spec().allocatable().toMap().keySet())
+                .distinct()
                 .filter(name -> name.contains("/")
                         && (name.contains("gpu")
                                 || sum(node -> node.info().requested().get(name)) > 0))

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * work is counted in operations, and the choices are seeded, so the result is the same on every machine.
  */
 final class MixSearch {
-    private static final long MOST_WORK = 200_000_000;
+    private static final long MOST_WORK = 100_000_000;
     private static final long WORK_PER_POD = 40_000;
     private static final int PASSES = 40;
     private static final int PASSES_IN_REPAIR = 3;
