@@ -157,6 +157,7 @@ final class Changes {
         });
         Priorities.doubt(spec, sample).ifPresent(warnings::add);
         catalogue.putWorkload(workload);
+        catalogue.requireOwnMaster(id);
         if (id.kind().equals("DaemonSet")) {
             return world -> world.daemons().apply(workload);
         }

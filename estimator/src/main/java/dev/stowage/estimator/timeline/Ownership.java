@@ -18,7 +18,9 @@ final class Ownership {
     private final Map<ObjectKey, Optional<Owner>> replicaSetOwners = new HashMap<>();
     private final Map<ObjectId, Set<ObjectKey>> pods = new HashMap<>();
 
-    Ownership(List<Workload> workloads) {
+    /** The ReplicaSets that a Timeline applies stand alone, whatever their names suggest. */
+    Ownership(List<Workload> workloads, List<ObjectKey> appliedReplicaSets) {
+        appliedReplicaSets.forEach(key -> replicaSetOwners.put(key, Optional.empty()));
         workloads.stream()
                 .filter(workload -> workload.kind().equals("ReplicaSet"))
                 .forEach(replicaSet -> replicaSetOwners.put(replicaSet.key(), InputInternals.ownerOf(replicaSet)));

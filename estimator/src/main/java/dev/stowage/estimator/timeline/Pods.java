@@ -34,7 +34,7 @@ final class Pods {
     Pods(World world, Cluster cluster, Script script) {
         this.world = world;
         this.script = script;
-        ownership = new Ownership(cluster.workloads());
+        ownership = new Ownership(cluster.workloads(), script.applied("ReplicaSet"));
         templates = new ClaimTemplates(cluster);
     }
 

@@ -134,6 +134,14 @@ final class Script {
         return appliedObjects.contains(object);
     }
 
+    List<ObjectKey> applied(String kind) {
+        return appliedObjects.stream()
+                .filter(id -> id.kind().equals(kind))
+                .map(ObjectId::key)
+                .sorted()
+                .toList();
+    }
+
     boolean deletes(ObjectKey pod) {
         return deletedPods.contains(pod);
     }

@@ -8,6 +8,7 @@ import static dev.stowage.estimator.timeline.Story.pod;
 import static dev.stowage.estimator.timeline.Story.runFor;
 import static dev.stowage.estimator.timeline.Story.workload;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.stream.IntStream;
@@ -26,6 +27,20 @@ class ControllersTest {
                 .apply("2m", deployment("web", 2, 1));
         assertThat(fates(story.play())).containsExactly("web-1 n1 0s", "web-2 n1 0s", "web-3 n1 1m", "web-4 DELETED");
         assertThat(story.traced(TraceEntry.Kind.REMOVED)).containsExactly("web-3 2m", "web-4 2m");
+    }
+
+    @Test
+    void aReplicaSetKeepsItsOwnPodsUnlessADeploymentOwnsIt() {
+        String replicaSet = workload("ReplicaSet", "web-7d", "replicas: 1", 1, "", "")
+                .replace("{labels: {", "{labels: {pod-template-hash: 7d, ");
+        assertThat(fates(Story.of(node("n1", 4))
+                        .apply("1m", replicaSet)
+                        .apply("2m", replicaSet)
+                        .play()))
+                .containsExactly("web-7d-1 n1 1m");
+        String owned = replicaSet.replace(
+                "name: web-7d", "name: web-7d, ownerReferences: [{kind: Deployment, name: web, controller: true}]");
+        assertThatThrownBy(Story.of().apply("1m", owned)::play).hasMessageContaining("belongs to the Deployment web");
     }
 
     @Test
