@@ -47,7 +47,7 @@ class SchemasTest {
                 "estimate @gpu --strategy tight",
                 "explain @shop",
                 "explain @gpu",
-                "plan @gpu",
+                "plan @gpu --strategy tight",
                 "plan @shop --lose-nodes topology.kubernetes.io/zone=zone-a",
                 "drain @shop --each",
                 "drain @gpu --each",

@@ -24,6 +24,7 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
         return new Tree()
                 .put("nodes", plan.nodes())
                 .put("costPerHour", cost())
+                .put("costLowerBound", plan.costLowerBound())
                 .put("scaleUps", plan.scaleUps().map(PlanAnswer::scaleUp))
                 .put("fitOnExisting", plan.fitOnExisting().map(PodTrees::placement))
                 .put("upcomingNodes", plan.upcomingNodes())
@@ -46,6 +47,8 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
     @Override
     public void describe(Page page) {
         page.line(0, headline());
+        plan.costLowerBound()
+                .ifPresent(bound -> page.line(0, "No nodes for these pods cost less than " + Text.money(bound) + "."));
         page.line(0, summary());
         if (plan.nodes() > 0) {
             page.table(

@@ -8,6 +8,8 @@ import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.internal.packing.Leftovers;
 import dev.stowage.simulator.NotEvaluated;
 import io.vavr.collection.Vector;
+import java.math.BigDecimal;
+import java.util.Optional;
 
 /** The part of a plan that concerns the pods which asked for a new node. */
 record Growth(
@@ -15,12 +17,13 @@ record Growth(
         Vector<Placement> placements,
         Vector<Unplaced> unplaced,
         Vector<NotEvaluated> notEvaluated,
-        Vector<GroupEstimate> alone) {
-    static final Growth NONE =
-            new Growth(Vector.empty(), Vector.empty(), Vector.empty(), Vector.empty(), Vector.empty());
+        Vector<GroupEstimate> alone,
+        Optional<BigDecimal> costLowerBound) {
+    static final Growth NONE = new Growth(
+            Vector.empty(), Vector.empty(), Vector.empty(), Vector.empty(), Vector.empty(), Optional.empty());
 
     /** The draft must still be in the market's snapshot. */
-    static Growth of(Draft draft, Market market) {
+    static Growth of(Draft draft, Market market, Optional<BigDecimal> costLowerBound) {
         Vector<Placement> placements = draft.placements();
         var podsByNode = placements.groupBy(Placement::node);
         Vector<ScaleUp> scaleUps = market.groups()
@@ -35,6 +38,6 @@ record Growth(
                                                 market.snapshot().objects().dra())))))
                 .filter(scaleUp -> scaleUp.nodes() > 0);
         Leftovers left = Shortfall.of(draft, market);
-        return new Growth(scaleUps, placements, left.unplaced(), left.notEvaluated(), market.alone());
+        return new Growth(scaleUps, placements, left.unplaced(), left.notEvaluated(), market.alone(), costLowerBound);
     }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
  * The answer to "which groups should grow, and by how much?".
  *
  * @param scaleUps by group name
+ * @param costLowerBound no nodes that hold the pods on the new nodes cost less in an hour; only with the tight strategy, and if all groups have prices
  * @param fitOnExisting the pods that go to a node which exists or is on its way
  * @param placements every placement, on old nodes and new, in an order in which each passes the filters when a new node is added just before its first pod
  * @param upcomingNodes the members that are still starting, and were counted as their template
@@ -21,6 +22,7 @@ import java.util.Optional;
  */
 public record Plan(
         Vector<ScaleUp> scaleUps,
+        Optional<BigDecimal> costLowerBound,
         Vector<Placement> fitOnExisting,
         Vector<Placement> placements,
         Vector<Unplaced> unplaced,

@@ -1,6 +1,7 @@
 package dev.stowage.estimator.plan;
 
 import dev.stowage.estimator.GroupEstimate;
+import dev.stowage.estimator.Strategy;
 import dev.stowage.simulator.PodClass;
 import java.util.List;
 
@@ -26,7 +27,16 @@ final class PlanSearch {
     Proposal best() {
         List<Expander> chain = market.settings().expanders();
         Proposal best = chain.isEmpty() ? cheapest() : byExpanders(chain);
-        return best.nodes().isEmpty() ? best : balanced(Repacking.of(best, market));
+        if (best.nodes().isEmpty()) {
+            return best;
+        }
+        if (chain.isEmpty() && market.settings().strategy() == Strategy.TIGHT) {
+            Model model = new Model(market, best);
+            best = model.loads().isEmpty()
+                    ? best
+                    : improved(best.orBetter(Realisation.of(model, PatternMix.of(model))));
+        }
+        return balanced(Repacking.of(best, market));
     }
 
     /** An expander's plan stands unless it leaves out a pod for the sake of less important ones. */

@@ -12,6 +12,7 @@ import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Plans a scale-up across node groups. It places every pod that it can, higher priorities first, and then seeks the
@@ -62,7 +63,7 @@ public final class Planner {
     }
 
     /**
-     * Packs each group's share of the pods again by this strategy, and keeps the result if it saves a node.
+     * With {@link Strategy#TIGHT}, also searches by patterns for a cheaper mix, and proves a minimum of the cost.
      *
      * @throws IllegalArgumentException for {@link Strategy#SCHEDULER}, which predicts a packing and seeks none
      */
@@ -111,6 +112,7 @@ public final class Planner {
         Plan plan = plan(cluster.snapshot(), cluster.pendingPods(), groups.all());
         return new Plan(
                 plan.scaleUps(),
+                plan.costLowerBound(),
                 plan.fitOnExisting(),
                 plan.placements(),
                 plan.unplaced(),
@@ -126,6 +128,7 @@ public final class Planner {
         if (pods.isEmpty()) {
             return new Plan(
                     Vector.empty(),
+                    Optional.empty(),
                     Vector.empty(),
                     Vector.empty(),
                     Vector.empty(),

@@ -1,19 +1,23 @@
 package dev.stowage.estimator.plan;
 
 import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
 import dev.stowage.estimator.internal.packing.Backlog;
+import dev.stowage.estimator.internal.packing.Tight;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.PodClass;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** One run of a {@link Planner}: nodes on their way, then existing nodes, then new ones. It changes the snapshot. */
 final class Planning {
@@ -42,6 +46,7 @@ final class Planning {
         Vector<Placement> placements = backlog.placed().appendAll(growth.placements());
         return new Plan(
                 growth.scaleUps(),
+                growth.costLowerBound(),
                 placements.filter(
                         placement -> snapshot.getNodeInfo(placement.node()).isPresent()),
                 placements,
@@ -72,7 +77,9 @@ final class Planning {
         }
         Market market = new Market(snapshot, groups, classes, settings);
         Proposal best = new PlanSearch(market).best();
-        return snapshot.tryOut(() -> Growth.of(Draft.replaying(market, best), market));
+        Optional<BigDecimal> bound =
+                settings.strategy() == Strategy.TIGHT ? PatternMix.lowerBound(best, market) : Optional.empty();
+        return snapshot.tryOut(() -> Growth.of(Draft.replaying(market, best), market, bound));
     }
 
     private List<String> warnings(Vector<ScaleUp> scaleUps) {
@@ -80,6 +87,9 @@ final class Planning {
         if (!upcoming.isEmpty()) {
             warnings.add("still starting, and so counted as a new node of the same group: "
                     + Phrases.some(upcoming.toJavaStream()));
+        }
+        if (settings.strategy() == Strategy.TIGHT && !scaleUps.isEmpty()) {
+            warnings.add(Tight.CAVEAT);
         }
         Vector<NodeGroup> unpriced = groups.filter(group -> group.pricePerHour().isEmpty());
         if (!scaleUps.isEmpty() && !unpriced.isEmpty() && unpriced.size() < groups.size()) {

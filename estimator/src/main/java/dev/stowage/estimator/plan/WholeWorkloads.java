@@ -70,7 +70,8 @@ final class WholeWorkloads {
                         growth.placements(),
                         growth.unplaced().appendAll(unplaced),
                         growth.notEvaluated().appendAll(unknown),
-                        first.alone());
+                        first.alone(),
+                        growth.costLowerBound());
             }
             for (Name name : round < WITHDRAWN_SINGLY ? partial.take(1) : partial) {
                 withdraw(name, growth, missing.get(name).get().size());

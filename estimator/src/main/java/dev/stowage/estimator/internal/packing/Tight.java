@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 public final class Tight implements PackingStrategy {
     /** What every answer that relies on a tight packing must say. */
     public static final String CAVEAT =
-            "a tight packing shows what is possible. The default scheduler spreads pods and may need more nodes: see --strategy scheduler";
+            "a tight packing shows what is possible. The default scheduler spreads pods and may need more nodes: see estimate --strategy scheduler";
 
     /** Rounding in the solver must not lift a bound of exactly 925 to 926. */
     private static final double SLACK = 1e-4;
@@ -31,16 +31,17 @@ public final class Tight implements PackingStrategy {
         if (start.nodes() == 0 || problem.dimensions().width() == 0) {
             return start;
         }
-        // Under a limit, the nodes that a better packing saves can take pods that first-fit had to leave out.
-        boolean cutShort = problem.limitAt(start.nodes()).isPresent()
-                && start.placed()
-                        < problem.classes().stream().mapToInt(PodClass::size).sum();
-        if (start.nodes() == start.lowerBound() && !cutShort) {
-            return start;
-        }
-        int[] wanted = start.placedByClass();
+        Packed best = start.nodes() == start.lowerBound() ? start : improve(start, start.placedByClass(), problem);
+        int[] all = problem.classes().stream().mapToInt(PodClass::size).toArray();
+        // Where a limit has left pods out, a better packing of them all may fit within it.
+        boolean cutShort = problem.limitAt(best.nodes()).isPresent()
+                && best.placed() < IntStream.of(all).sum();
+        return cutShort && problem.limitAt(problem.lowerBound(all) - 1).isEmpty() ? improve(best, all, problem) : best;
+    }
+
+    private static Packed improve(Packed start, int[] wanted, PackingProblem problem) {
         PatternSearch.Result found = PatternSearch.search(
-                List.of(new Kind(problem)), wanted, patternsOf(start, problem), start.lowerBound());
+                List.of(new Kind(problem)), wanted, patternsOf(start, problem), problem.lowerBound(wanted));
         Packed tight = problem.snapshot().tryOut(() -> place(found.nodes(), problem));
         Packed best = Packed.bestFirst(problem.classes()).compare(tight, start) < 0 ? tight : start;
         int[] placed = best.placedByClass();

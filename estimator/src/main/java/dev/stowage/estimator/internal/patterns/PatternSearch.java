@@ -49,12 +49,28 @@ public final class PatternSearch {
         return new Result(sizes.split(result.nodes()), sizes.isExact() ? result.lowerBound() : 0);
     }
 
+    /** Only the {@link Result#lowerBound} of a {@link #search}. */
+    public static double lowerBound(List<NodeKind> kinds, int[] wanted, List<Pattern> known) {
+        SizeClasses sizes = SizeClasses.of(kinds, wanted);
+        if (!sizes.isExact()) {
+            return 0;
+        }
+        PatternSearch search = new PatternSearch(sizes.kinds(), sizes.wanted());
+        Relaxation relaxation = search.relaxation(sizes.merge(known));
+        relaxation.improve(ROUNDS_AT_FIRST, 0);
+        return relaxation.lowerBound();
+    }
+
+    private Relaxation relaxation(List<Pattern> known) {
+        return new Relaxation(kinds, left.clone(), room, withPlainPatterns(known));
+    }
+
     private Result run(List<Pattern> known, double floor) {
-        Relaxation relaxation = new Relaxation(kinds, left.clone(), room, withPlainPatterns(known));
+        Relaxation relaxation = relaxation(known);
         long cells = relaxation.improve(ROUNDS_AT_FIRST, floor);
-        double lowerBound = relaxation.uses().isEmpty() ? 0 : relaxation.lowerBound();
+        double lowerBound = relaxation.lowerBound();
         while (buy(relaxation.uses()) && cells < CELLS && IntStream.of(left).anyMatch(count -> count > 0)) {
-            relaxation = new Relaxation(kinds, left.clone(), room, withPlainPatterns(relaxation.patterns()));
+            relaxation = relaxation(relaxation.patterns());
             cells += relaxation.improve(ROUNDS_LATER, 0);
         }
         return new Result(bought, lowerBound);

@@ -127,6 +127,9 @@ final class Relaxation {
      * cost at the present prices, then all the pods together cost at least their price over {@code r}.
      */
     double lowerBound() {
+        if (uses.isEmpty()) {
+            return 0;
+        }
         double ratio = IntStream.range(0, kinds.size())
                 .mapToDouble(kind -> knapsack(kind).upperBound(STEPS_FOR_A_PROOF / kinds.size())
                         / kinds.get(kind).cost())
