@@ -42,7 +42,7 @@ final class EstimateCommand extends Question {
                 .withLimiter(limits.limiter())
                 .withExpendablePodsPriorityCutoff(limits.priorityCutoff);
         return new EstimateAnswer(
-                estimator.estimate(cluster, groups.of(cluster)),
+                estimator.estimate(cluster, groupsOf(groups)),
                 cluster.pendingPods().size(),
                 strategy);
     }

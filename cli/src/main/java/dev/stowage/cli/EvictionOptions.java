@@ -41,7 +41,8 @@ final class EvictionOptions {
     @Option(
             names = "--scale-down-utilization-threshold",
             paramLabel = "SHARE",
-            description = "Consolidation takes only nodes used less than this, such as 0.5. By default it tries all.")
+            description =
+                    "Consolidation takes only nodes used less than this, such as 0.5. By default drain tries all, and simulate takes 0.5.")
     @Nullable
     Double threshold;
 

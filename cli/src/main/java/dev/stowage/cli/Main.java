@@ -4,6 +4,9 @@ import dev.stowage.cli.output.Text;
 import dev.stowage.snapshot.model.InputException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -14,16 +17,7 @@ import picocli.CommandLine.Option;
         synopsisSubcommandLabel = "COMMAND",
         description =
                 "Answers what-if questions about a Kubernetes cluster from a kubectl dump, with the scheduler's own rules.",
-        subcommands = {
-            EstimateCommand.class,
-            ExplainCommand.class,
-            PlanCommand.class,
-            DrainCommand.class,
-            CapacityCommand.class,
-            SimulateCommand.class,
-            DumpCommand.class,
-            AutoscaleCommand.class
-        },
+        versionProvider = Version.class,
         footerHeading = "%nExamples:%n",
         footer = {
             "  kubectl get nodes,pods,daemonsets -A -o yaml > cluster.yaml",
@@ -38,12 +32,29 @@ public final class Main {
     static final int BAD_INPUT = 2;
     static final int BUG = 70;
 
+    private static final List<Class<?>> COMMANDS = List.of(
+            EstimateCommand.class,
+            ExplainCommand.class,
+            PlanCommand.class,
+            DrainCommand.class,
+            CapacityCommand.class,
+            SimulateCommand.class,
+            DumpCommand.class,
+            AutoscaleCommand.class,
+            CompletionCommand.class);
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             scope = CommandLine.ScopeType.INHERIT,
             description = "Shows this help.")
     boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Shows the version.")
+    boolean version;
 
     private final Console console;
 
@@ -57,7 +68,9 @@ public final class Main {
 
     /** Runs one command and returns its exit status. */
     static int run(Console console, String... arguments) {
-        CommandLine commandLine = new CommandLine(new Main(console))
+        CommandLine commandLine = new CommandLine(new Main(console));
+        commandsFor(arguments).forEach(commandLine::addSubcommand);
+        commandLine
                 .setOut(console.out())
                 .setErr(console.err())
                 .setExpandAtFiles(false)
@@ -69,7 +82,10 @@ public final class Main {
                 commandLine.usage(console.err());
                 return BAD_INPUT;
             }
-            return commandLine.execute(arguments);
+            int status = commandLine.execute(arguments);
+            Optional<String> lost = console.finish();
+            lost.ifPresent(cause -> console.complain("cannot write the answer: " + cause));
+            return lost.isPresent() ? BAD_INPUT : status;
         } catch (OutOfMemoryError full) {
             console.complain("out of memory with a heap of "
                     + (Runtime.getRuntime().maxMemory() >> 20) + " MB; give it more, as in STOWAGE_OPTS=-Xmx8g");
@@ -80,6 +96,15 @@ public final class Main {
             console.out().flush();
             console.err().flush();
         }
+    }
+
+    /** Reading the options of every command takes a tenth of a small run, so only the one that is called is read. */
+    private static List<Class<?>> commandsFor(String... arguments) {
+        List<Class<?>> called = COMMANDS.stream()
+                .filter(command -> arguments.length > 0
+                        && command.getSimpleName().toLowerCase(Locale.ROOT).equals(arguments[0] + "command"))
+                .toList();
+        return called.isEmpty() || called.contains(CompletionCommand.class) ? COMMANDS : called;
     }
 
     Console console() {

@@ -77,16 +77,11 @@ final class SimulateCommand extends Question {
         ClusterSimulator simulator = trace ? simulator().withTrace(entries::add) : simulator();
         try (ProgressLine progress =
                 new ProgressLine(requireNonNull(main).console().err(), System::nanoTime)) {
-            ClusterSimulator watched = isWatched() ? simulator.withProgress(progress) : simulator;
+            ClusterSimulator watched = Console.showsProgress() ? simulator.withProgress(progress) : simulator;
             Simulation simulation = loss().map(watched::simulate).orElseGet(() -> watched.simulate(cluster));
             return new SimulateAnswer(
                     simulation, Optional.of(Vector.ofAll(entries)).filter(unused -> trace));
         }
-    }
-
-    @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to ask.
-    private static boolean isWatched() {
-        return System.console() != null;
     }
 
     private ClusterSimulator simulator() {

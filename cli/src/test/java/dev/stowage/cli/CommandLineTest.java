@@ -3,6 +3,11 @@ package dev.stowage.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.testdata.TestFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,7 +108,7 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"table", "json"})
+    @ValueSource(strings = {"table", "json", "yaml"})
     void namesCannotDriveTheTerminal(String format) {
         String pod =
                 "{\"apiVersion\": \"v1\", \"kind\": \"Pod\", \"metadata\": {\"name\": \"a\\u001b[2J\\u009b\\u202eb\"}, \"spec\": {}}";
@@ -111,5 +116,38 @@ class CommandLineTest {
         assertThat(Run.withInput(pod, "explain", SHOP, "-", "-o", format).out())
                 .contains("[2J")
                 .doesNotContain("\u001b", "\u009b", "\u202e");
+    }
+
+    @Test
+    void anEstimateAddsNoNodeInAZoneThatIsDown() {
+        JsonNode answer = Run.of("estimate", SHOP, "--lose-nodes", "topology.kubernetes.io/zone=zone-a", "-o", "json")
+                .json();
+
+        assertThat(answer.findValuesAsString("zone")).isNotEmpty().doesNotContain("zone-a");
+    }
+
+    @Test
+    void itTellsItsVersionAndHowToCompleteIt() {
+        assertThat(Run.of("--version").out()).matches("stowage \\d+\\.\\d+\\.\\d+\\R");
+        assertThat(Run.of("completion").out()).contains("complete -F", "--consolidate");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Broken pipe, 0, ''", "No space left on device, 2, cannot write the answer: No space left on device"})
+    void aClosedPipeIsQuietButAFullDiskIsNot(String failure, int status, String message) {
+        StringWriter err = new StringWriter();
+        OutputStream failing = new OutputStream() {
+            @Override
+            public void write(int b) throws IOException {
+                throw new IOException(failure);
+            }
+        };
+
+        assertThat(Main.run(
+                        Console.writingTo(failing, InputStream.nullInputStream(), new PrintWriter(err)),
+                        "estimate",
+                        SHOP.toString()))
+                .isEqualTo(status);
+        assertThat(err.toString().replace("stowage: ", "").strip()).isEqualTo(message);
     }
 }

@@ -30,7 +30,7 @@ public enum Format {
                 write(envelope(answer, skippedKinds), json(out));
                 out.print('\n');
             }
-            case YAML -> write(envelope(answer, skippedKinds), yaml(out));
+            case YAML -> write(envelope(answer, skippedKinds), yaml(new EscapingWriter(out)));
             case HTML ->
                 answer.report()
                         .orElseThrow(() ->
