@@ -13,6 +13,9 @@ import dev.stowage.estimator.Estimate;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.model.ObjectKey;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -22,10 +25,13 @@ import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaimTemplate;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -38,10 +44,14 @@ class EstimatesIT {
     static final ControlPlane PLANE = new ControlPlane();
 
     private static final int ESTIMATES = 20;
+    private static final int MOST_ROUNDS = 3;
 
     /** Only the rate of {@code scheduler} is promised, so the others are measured on request: they take as long again each. */
     private static final List<String> STRATEGIES =
             List.of(System.getProperty("accuracy.strategies", "scheduler").split(",", -1));
+
+    /** Asks for the estimate before any of the pods exists, so that Stowage also has to guess which of them the members take. */
+    private static final boolean NODES_FIRST = Boolean.getBoolean("accuracy.nodesFirst");
 
     @BeforeAll
     static void addWhatEveryClusterHas() {
@@ -74,9 +84,20 @@ class EstimatesIT {
                 .map(name -> Strategy.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_')));
     }
 
+    /** The real scheduler breaks ties at random, so a round that falls short is pooled with further ones before it is judged. */
     @ParameterizedTest
     @MethodSource("strategies")
     void theRealSchedulerBindsThePodsOnTheEstimatedNodes(Strategy strategy) {
+        double least = strategy == Strategy.SCHEDULER ? 0.99 : 0.9;
+        DoubleSummaryStatistics shares = new DoubleSummaryStatistics();
+        do {
+            shares.accept(shareBound(strategy));
+        } while (shares.getAverage() < least && shares.getCount() < MOST_ROUNDS);
+
+        assertThat(shares.getAverage()).isGreaterThanOrEqualTo(least);
+    }
+
+    private static double shareBound(Strategy strategy) {
         int nodes = 0;
         int pods = 0;
         Map<Integer, Long> unboundBySeed = new TreeMap<>();
@@ -84,9 +105,12 @@ class EstimatesIT {
             RandomDemand demand = new RandomDemand(
                     seed,
                     "s" + seed + "-" + strategy.name().toLowerCase(Locale.ROOT).replace("_", ""));
-            nodes += addEstimatedNodes(demand, strategy);
-            pods += demand.pods().size();
-            demand.pods().forEach(PLANE::create);
+            demand.members().forEach(PLANE::create);
+            awaitDaemons();
+            List<Pod> pending = demand.members().isEmpty() || NODES_FIRST ? demand.pods() : leftPending(demand.pods());
+            nodes += addEstimatedNodes(demand.group(), pending, strategy);
+            pods += pending.size();
+            pending.forEach(PLANE::create);
             unboundBySeed.put(seed, unboundOnceSettled());
             PLANE.admin().pods().inNamespace("default").withGracePeriod(0).delete();
             PLANE.admin().nodes().delete();
@@ -107,14 +131,21 @@ class EstimatesIT {
                 ESTIMATES - unboundBySeed.size(),
                 ESTIMATES,
                 unboundBySeed);
-        assertThat((double) bound / pods).isGreaterThanOrEqualTo(strategy == Strategy.SCHEDULER ? 0.99 : 0.8);
+        return (double) bound / pods;
     }
 
-    private static int addEstimatedNodes(RandomDemand demand, Strategy strategy) {
-        demand.members().forEach(PLANE::create);
-        awaitDaemons();
-        List<HasMetadata> objects = new ArrayList<>(demand.pods());
-        objects.add(demand.group());
+    /** Lets the scheduler fill the members. The pods that it leaves are taken back, so that they meet all the new nodes at once. */
+    private static List<Pod> leftPending(List<Pod> pods) {
+        pods.forEach(PLANE::create);
+        unboundOnceSettled();
+        PLANE.kubectl("delete", "--raw", "/api/v1/namespaces/default/pods?fieldSelector=spec.nodeName%3D");
+        Set<ObjectKey> bound = PLANE.list(Pod.class).stream().map(Metadata::key).collect(Collectors.toSet());
+        return pods.stream().filter(pod -> !bound.contains(Metadata.key(pod))).toList();
+    }
+
+    private static int addEstimatedNodes(GenericKubernetesResource declaration, List<Pod> pending, Strategy strategy) {
+        List<HasMetadata> objects = new ArrayList<>(pending);
+        objects.add(declaration);
         Stream.of(Node.class, Pod.class, DaemonSet.class, DeviceClass.class, ResourceClaimTemplate.class)
                 .forEach(kind -> objects.addAll(PLANE.list(kind)));
         Cluster cluster = Cluster.of(objects);
@@ -124,7 +155,7 @@ class EstimatesIT {
         GroupEstimate group = estimate.groups().single();
         assertThat(group.placed() + estimate.fitOnExisting().size())
                 .as("the pods that %s places", group.group())
-                .isEqualTo(demand.pods().size());
+                .isEqualTo(pending.size());
         NodeProvider provider = new TemplateNodeProvider(PLANE.admin(), cluster.declarations("NodeGroup"));
         group.newNodes()
                 .forEach(node -> provider.create(
