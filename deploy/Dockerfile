@@ -1,6 +1,5 @@
 # From the project's root: mvn -DskipTests package && docker build -f deploy/Dockerfile -t stowage:0.1.0 cli/target
 FROM eclipse-temurin:17-jre
 COPY lib /opt/stowage/lib
-COPY stowage.jar /opt/stowage/
 USER 65532
-ENTRYPOINT ["java", "-XX:MaxRAMPercentage=75", "-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData", "-jar", "/opt/stowage/stowage.jar"]
+ENTRYPOINT ["java", "-XX:MaxRAMPercentage=75", "-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData", "-jar", "/opt/stowage/lib/stowage.jar"]
