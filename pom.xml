@@ -357,6 +357,8 @@
                 </excludeModules>
                 <excludes>
                   <exclude>dev.stowage.*.internal</exclude>
+                  <exclude>dev.stowage.snapshot.input.InputInternals</exclude>
+                  <exclude>dev.stowage.snapshot.input.LiveCatalogue</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>

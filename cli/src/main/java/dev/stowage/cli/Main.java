@@ -1,5 +1,6 @@
 package dev.stowage.cli;
 
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import dev.stowage.cli.output.Text;
 import dev.stowage.snapshot.model.InputException;
 import java.io.PrintWriter;
@@ -63,6 +64,10 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        // The class of NodeGroup objects builds a Jackson mapper when it loads, which is a quarter of a small run.
+        Thread preload = new Thread(GenericKubernetesResource::new, "preload");
+        preload.setDaemon(true);
+        preload.start();
         System.exit(run(Console.system(), arguments));
     }
 

@@ -1,5 +1,6 @@
 package dev.stowage.cli;
 
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.testdata.TestFiles;
@@ -149,5 +150,11 @@ class CommandLineTest {
                         SHOP.toString()))
                 .isEqualTo(status);
         assertThat(err.toString().replace("stowage: ", "").strip()).isEqualTo(message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\r\n", "\r"})
+    void anyLineEndGivesTheSameAnswer(String lineEnd) throws IOException {
+        assertThat(Run.withInput(Files.readString(SHOP).replace("\n", lineEnd), "estimate", "-")).isEqualTo(Run.of("estimate", SHOP));
     }
 }

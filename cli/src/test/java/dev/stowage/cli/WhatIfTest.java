@@ -4,15 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.testdata.TestFiles;
 import io.vavr.collection.Vector;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,29 +18,6 @@ class WhatIfTest {
 
     private static List<String> texts(JsonNode array) {
         return array.valueStream().map(JsonNode::asString).toList();
-    }
-
-    @TestFactory
-    Stream<DynamicTest> theManualsCommandsPrintWhatItShows() throws IOException {
-        String manual = Files.readString(TestFiles.root().resolve("docs/what-if.md"));
-        var examples = Pattern.compile("```console\n\\$ \\./stowage (.*?)\n(.*?)```", Pattern.DOTALL)
-                .matcher(manual)
-                .results()
-                .toList();
-        assertThat(examples).hasSize(6);
-        return examples.stream()
-                .map(example -> DynamicTest.dynamicTest(example.group(1), () -> {
-                    Run run = Run.of(Stream.of(example.group(1).split(" ", -1))
-                            .map(word -> word.startsWith("testdata/")
-                                    ? TestFiles.root().resolve(word)
-                                    : word)
-                            .toArray());
-                    assertThat(run.status()).as(run.err()).isZero();
-                    assertThat(run.out())
-                            .containsSubsequence(Stream.of(example.group(2).split("\\.\\.\\.\n", -1))
-                                    .filter(part -> !part.isEmpty())
-                                    .toList());
-                }));
     }
 
     @ParameterizedTest

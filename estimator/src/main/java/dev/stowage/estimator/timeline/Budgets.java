@@ -1,5 +1,6 @@
 package dev.stowage.estimator.timeline;
 
+import dev.stowage.snapshot.input.InputInternals;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.PodIndex;
@@ -61,26 +62,24 @@ final class Budgets {
     private final ClusterSnapshot snapshot;
     private final SortedMap<ObjectKey, Budget> budgets = new TreeMap<>();
 
-    Budgets(ClusterSnapshot snapshot, Cluster cluster, Consumer<String> warnings) {
+    Budgets(ClusterSnapshot snapshot, Cluster cluster) {
         this.snapshot = snapshot;
-        cluster.budgets().forEach(budget -> adopt(budget, cluster, warnings));
+        cluster.budgets().forEach(budget -> adopt(budget, cluster));
     }
 
-    /** A budget of the input is known by its status alone, so the number of healthy pods that it wants stays as it is. */
-    private void adopt(DisruptionBudget budget, Cluster cluster, Consumer<String> warnings) {
+    /** A budget of the input wants as many healthy pods as its status says, until the number of its pods changes. */
+    private void adopt(DisruptionBudget budget, Cluster cluster) {
         Selection selection = new Selection(budget.key().namespace(), budget.selector());
         List<PodInfo> atStart = selected(
                 selection,
                 Stream.concat(cluster.pendingPods().stream(), cluster.gatedPods().stream())
                         .toList());
+        Function<List<PodInfo>, DisruptionBudget> bySpec = InputInternals.statusOf(cluster, budget.key());
         long expected = staying(atStart);
         int desired = Math.max(budget.desiredHealthy(), healthy(atStart) - budget.disruptionsAllowed());
         budgets.put(budget.key(), new Budget(selection, pods -> {
             if (staying(pods) != expected) {
-                warnings.accept(
-                        "PodDisruptionBudget " + budget.key() + " goes on wanting "
-                                + Phrases.count(desired, "healthy pod")
-                                + ", though the number of its pods changes; apply it in a Timeline, at 0s, to have it follow them");
+                return bySpec.apply(pods);
             }
             return new DisruptionBudget(
                     budget.key(),

@@ -164,15 +164,7 @@ final class Changes {
         if (object instanceof CronJob) {
             warnings.add(id + " runs once, when it is applied; its schedule is not played");
         }
-        OptionalInt completions = completionsOf(object);
-        return world -> world.controllers().apply(workload, completions);
-    }
-
-    private static OptionalInt completionsOf(HasMetadata object) {
-        JobSpec job = object instanceof CronJob cronJob
-                ? cronJob.getSpec().getJobTemplate().getSpec()
-                : object instanceof Job plain ? plain.getSpec() : null;
-        return job == null || job.getCompletions() == null ? OptionalInt.empty() : OptionalInt.of(job.getCompletions());
+        return world -> world.controllers().apply(workload);
     }
 
     Predicate<World> deleting(ObjectId id) {

@@ -31,23 +31,18 @@ final class Controller {
         this.id = id;
         this.workload = workload;
         this.pods = pods;
-        replicas = workload.map(Workload::replicas).orElse(0);
+        replicas = workload.map(Workload::replicas).orElse(0); workload.ifPresent(this::followCompletions);
     }
 
-    /** How far a Job that a Timeline applied has come. Without completions, its first success ends it. */
+    /** How far a Job has come. Without completions, its first success ends it. */
     private static final class JobProgress {
         final BitSet indexesDone = new BitSet();
         OptionalInt completions = OptionalInt.empty();
         int succeeded;
     }
 
-    /** Whether this is a Job of the input, of which only the number of pods at once is known. */
-    boolean lacksCompletions() {
-        return id.kind().equals("Job") && workload.isPresent() && job.isEmpty();
-    }
-
     /** A changed template replaces all pods at once. */
-    void apply(Workload manifest, OptionalInt completions) {
+    void apply(Workload manifest) {
         List<PodInfo> present = pods.of(id);
         replicas = InputInternals.statedReplicas(manifest)
                 .orElse(workload.isPresent() ? replicas : Math.max(1, present.size()));
@@ -61,12 +56,16 @@ final class Controller {
         if (!kept || workload.isEmpty() || !id.kind().equals("Deployment")) {
             workload = Optional.of(manifest);
         }
-        if (id.kind().equals("Job")) {
-            job = job.or(() -> Optional.of(new JobProgress()));
-            job.orElseThrow().completions = completions;
-        }
+        followCompletions(manifest);
         shrink(workload.orElseThrow());
         grow();
+    }
+
+    private void followCompletions(Workload source) {
+        if (id.kind().equals("Job")) {
+            job = job.or(() -> Optional.of(new JobProgress()));
+            job.orElseThrow().completions = InputInternals.completionsLeft(source);
+        }
     }
 
     /** Tells whether there was anything to delete. */

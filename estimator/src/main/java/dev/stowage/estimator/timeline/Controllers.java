@@ -21,10 +21,10 @@ final class Controllers {
         }
     }
 
-    void apply(Workload manifest, OptionalInt completions) {
+    void apply(Workload manifest) {
         ObjectId id = ObjectId.of(manifest).asController();
         forgetLosses(id);
-        named(id).apply(manifest, completions);
+        named(id).apply(manifest);
     }
 
     boolean delete(ObjectId id) {
@@ -76,15 +76,7 @@ final class Controllers {
     /** A success counts at once, so that a Job sees all those of an instant before it starts a pod. */
     void countSuccess(PodInfo pod) {
         world.churn().progress();
-        world.pods().ownership().controllerOf(pod).ifPresent(id -> {
-            named(id).countSuccess(pod);
-            if (named(id).lacksCompletions()) {
-                world.logbook()
-                        .warn(
-                                "the completions of " + id
-                                        + " are not played, so no pod follows one that finishes; apply the Job in a Timeline, at 0s, to play them");
-            }
-        });
+        world.pods().ownership().controllerOf(pod).ifPresent(id -> named(id).countSuccess(pod));
     }
 
     private Controller named(ObjectId id) {

@@ -44,7 +44,7 @@ final class World {
         catalogue = cluster;
         siblings = Lazy.of(() -> Siblings.of(cluster));
         logbook = new Logbook(agenda, trace);
-        budgets = new Budgets(snapshot, cluster, logbook::warn);
+        budgets = new Budgets(snapshot, cluster);
         pods = new Pods(this, cluster, script);
         nodes = new Nodes(this, script);
         controllers = new Controllers(this, pods, cluster.workloads());

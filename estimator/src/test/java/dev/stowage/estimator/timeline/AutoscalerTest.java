@@ -135,7 +135,7 @@ class AutoscalerTest {
     }
 
     @Test
-    void aBudgetOfTheInputKeepsItsFloorAndSaysSoWhenItsPodsChange() {
+    void aBudgetOfTheInputFollowsItsPodsWhenTheirNumberChanges() {
         String owned = "labels: {app: db}, ownerReferences: [{kind: StatefulSet, name: db, controller: true}]";
         Story story = Story.of(
                 group("g", MEMBERS),
@@ -148,7 +148,7 @@ class AutoscalerTest {
         assertThat(story.play().warnings()).isEmpty();
         Simulation grown = story.apply("1m", pod("db-2", 0, owned, "")).play();
         assertThat(grown.usage().removed()).isEqualTo(1);
-        assertThat(grown.warnings()).singleElement().asString().contains("default/db goes on wanting 2 healthy pods");
+        assertThat(grown.warnings()).isEmpty();
     }
 
     @Test

@@ -129,13 +129,10 @@ class ControllersTest {
     }
 
     @Test
-    void aJobOfTheInputSaysThatItsCompletionsAreNotPlayed() {
+    void aJobOfTheInputRunsUntilItsCompletionsAreDone() {
         Simulation run = Story.of(node("n1", 4), workload("Job", "j", "completions: 2", 1, runFor("10m"), ""))
                 .play();
-        assertThat(run.warnings())
-                .singleElement()
-                .asString()
-                .contains("the completions of Job default/j are not played");
+        assertThat(fates(run)).containsExactly("j-1 n1 0s", "j-2 n1 10m");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.stowage.snapshot.input;
 
+import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.PodInfo;
@@ -17,20 +18,19 @@ import java.util.stream.Stream;
  */
 record Catalogue(
         Lazy<List<Workload>> workloads,
-        Lazy<List<DisruptionBudget>> budgets,
+        Lazy<List<DisruptionBudget>> budgets, Lazy<Map<ObjectKey, BudgetSpec>> budgetSpecs,
         Lazy<List<ServiceInfo>> services,
         List<Declaration> declarations,
         Lazy<Admission> admission) {
 
     static Catalogue of(
             List<Workload> workloads,
-            List<DisruptionBudget> budgets,
-            List<ServiceInfo> services,
+            List<DisruptionBudget> budgets, Map<ObjectKey, BudgetSpec> budgetSpecs, List<ServiceInfo> services,
             List<Declaration> declarations,
             Admission admission) {
         return new Catalogue(
                 Lazy.of(() -> workloads),
-                Lazy.of(() -> budgets),
+                Lazy.of(() -> budgets), Lazy.of(() -> budgetSpecs),
                 Lazy.of(() -> services),
                 declarations,
                 Lazy.of(() -> admission));

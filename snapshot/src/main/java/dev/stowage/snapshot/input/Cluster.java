@@ -125,7 +125,9 @@ public final class Cluster {
                                 () -> catalogue.admission().get().admit(spec.podOf("new")))));
     }
 
-    /** This cluster with more warnings, which every answer about it will repeat. */
+    Catalogue catalogue() { return catalogue; }
+
+/** This cluster with more warnings, which every answer about it will repeat. */
     public Cluster withWarnings(Collection<String> more) {
         List<PodInfo> unbound = Stream.concat(pending.stream(), gated.stream()).toList();
         return new Cluster(

@@ -1,5 +1,8 @@
 package dev.stowage.snapshot.input;
 
+import java.util.Map;
+import dev.stowage.snapshot.model.ObjectKey;
+import static java.util.Objects.requireNonNull;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.Owner;
@@ -25,14 +28,21 @@ public final class InputInternals {
         return new Cluster(
                 cluster.state(),
                 List.of(),
-                Catalogue.of(workloads, budgets, services, declarations, noAdmission()),
+                Catalogue.of(workloads, budgets, Map.of(), services, declarations, noAdmission()),
                 List.of(),
                 cluster.skippedKinds());
     }
 
     /** The status that the disruption controller would give a budget, as a function of the pods of its namespace. */
     public static Function<List<PodInfo>, DisruptionBudget> statusOf(PodDisruptionBudget budget) {
-        BudgetSpec given = BudgetSpec.of(budget);
+        return statusOf(BudgetSpec.of(budget)); }
+
+    /** The same for one of the cluster's budgets. */
+    public static Function<List<PodInfo>, DisruptionBudget> statusOf(Cluster cluster, ObjectKey budget) {
+        return statusOf(requireNonNull(cluster.catalogue().budgetSpecs().get().get(budget)));
+    }
+
+    private static Function<List<PodInfo>, DisruptionBudget> statusOf(BudgetSpec given) {
         BudgetSpec unreported = new BudgetSpec(
                 given.key(),
                 given.selector(),
@@ -57,6 +67,9 @@ public final class InputInternals {
     public static OptionalInt firstOrdinal(Workload workload) {
         return workload.spec().firstOrdinal();
     }
+
+    /** Present for a Job that states its completions. */
+    public static OptionalInt completionsLeft(Workload workload) { return workload.spec().completionsLeft(); }
 
     public static Optional<Owner> ownerOf(Workload workload) {
         return Optional.ofNullable(workload.spec().owner());

@@ -86,7 +86,8 @@ public final class LiveCatalogue {
                         .reconcile(Map.of())),
                 Lazy.of(() -> Catalogue.budgetsOf(
                         inventory(BUDGETS), () -> population.get().pods())),
-                Lazy.of(() -> Catalogue.servicesOf(inventory(SERVICES))),
+                Lazy.of(() -> inventory(BUDGETS).values("PodDisruptionBudget")),
+Lazy.of(() -> Catalogue.servicesOf(inventory(SERVICES))),
                 declarations,
                 admission);
         return new Cluster(state, unbound, catalogue, List.of(), Collections.emptySortedMap());

@@ -45,6 +45,7 @@ import org.jspecify.annotations.Nullable;
  * @param replicas empty if the object does not say
  * @param templateField where the pod template is in the object, for error messages
  * @param firstOrdinal present if its pods are numbered, as a StatefulSet's or an indexed Job's are
+ * @param completionsLeft present for a Job that states its completions
  */
 record WorkloadSpec(
         String kind,
@@ -55,7 +56,8 @@ record WorkloadSpec(
         PodTemplateSpec template,
         String templateField,
         OptionalInt firstOrdinal,
-        Map<String, VolumeRequest> volumeTemplates) {
+        Map<String, VolumeRequest> volumeTemplates,
+        OptionalInt completionsLeft) {
     static final String HASH_LABEL = "pod-template-hash";
     static final String REVISION_LABEL = "controller-revision-hash";
 
@@ -100,7 +102,8 @@ record WorkloadSpec(
                 template(object, "spec.template", template),
                 "spec.template",
                 OptionalInt.empty(),
-                Map.of());
+                Map.of(),
+                OptionalInt.empty());
     }
 
     private static WorkloadSpec statefulSet(StatefulSet object) {
@@ -126,7 +129,8 @@ record WorkloadSpec(
                 plain.template,
                 plain.templateField,
                 OptionalInt.of(first),
-                volumes);
+                volumes,
+                OptionalInt.empty());
     }
 
     private static WorkloadSpec job(HasMetadata object, JobSpec spec, String field) {
@@ -142,7 +146,16 @@ record WorkloadSpec(
                 template(object, field + ".template", spec.getTemplate()),
                 field + ".template",
                 "Indexed".equals(spec.getCompletionMode()) ? OptionalInt.of(0) : OptionalInt.empty(),
-                Map.of());
+                Map.of(),
+                count(field + ".completions", spec.getCompletions()).stream()
+                        .map(all -> Math.max(0, all - succeeded(object)))
+                        .findFirst());
+    }
+
+    private static int succeeded(HasMetadata object) {
+        return object instanceof Job job && job.getStatus() != null
+                ? Objects.requireNonNullElse(job.getStatus().getSucceeded(), 0)
+                : 0;
     }
 
     private static Selector selector(@Nullable LabelSelector selector) {
@@ -175,7 +188,8 @@ record WorkloadSpec(
                 template,
                 templateField,
                 firstOrdinal,
-                volumeTemplates);
+                volumeTemplates,
+                completionsLeft);
     }
 
     boolean isDaemonSet() {

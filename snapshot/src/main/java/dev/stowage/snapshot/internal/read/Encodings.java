@@ -25,7 +25,8 @@ final class Encodings {
         if (isBinary(content)) {
             throw new InputException("is binary data; Stowage reads YAML and JSON, plain or in gzip or tar").at(name);
         }
-        return content.stream();
+        boolean onlyReturns = content.hasAny(value -> value == '\r') && !content.hasAny(value -> value == '\n');
+        return onlyReturns ? new ReturnsAsLineFeeds(content.stream()) : content.stream();
     }
 
     static boolean isBinary(Peeked content) {
@@ -35,6 +36,24 @@ final class Encodings {
     /** UTF-16 without its mark shows in the zero that pads each ASCII character. */
     private static boolean isAsciiWithZeros(Peeked content, int firstZero) {
         return IntStream.range(0, 8).allMatch(i -> content.has(i, 0) == (i % 2 == firstZero));
+    }
+
+    /** YAML lets a carriage return alone end a line; the splitters look for line feeds. */
+    private static final class ReturnsAsLineFeeds extends BlockStream {
+        private final InputStream in;
+
+        ReturnsAsLineFeeds(InputStream in) {
+            this.in = in;
+        }
+
+        @Override
+        public int read(byte[] target, int offset, int length) throws IOException {
+            int count = in.read(target, offset, length);
+            for (int i = offset; i < offset + count; i++) {
+                target[i] = target[i] == '\r' ? (byte) '\n' : target[i];
+            }
+            return count;
+        }
     }
 
     private static final class Transcoded extends BlockStream {
