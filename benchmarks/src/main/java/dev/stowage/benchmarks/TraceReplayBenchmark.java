@@ -2,8 +2,8 @@ package dev.stowage.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.timeline.ClusterSimulator;
-import dev.stowage.estimator.timeline.Durations;
 import dev.stowage.estimator.timeline.Simulation;
 import dev.stowage.snapshot.input.Cluster;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;

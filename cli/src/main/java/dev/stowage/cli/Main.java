@@ -1,8 +1,8 @@
 package dev.stowage.cli;
 
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import dev.stowage.cli.output.Text;
 import dev.stowage.snapshot.model.InputException;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;

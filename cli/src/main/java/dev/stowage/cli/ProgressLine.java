@@ -1,6 +1,6 @@
 package dev.stowage.cli;
 
-import dev.stowage.estimator.timeline.Durations;
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.timeline.Progress;
 import java.io.PrintWriter;
 import java.time.Duration;

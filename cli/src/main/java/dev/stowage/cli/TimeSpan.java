@@ -1,6 +1,6 @@
 package dev.stowage.cli;
 
-import dev.stowage.estimator.timeline.Durations;
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.snapshot.model.InputException;
 import java.time.Duration;
 import picocli.CommandLine;

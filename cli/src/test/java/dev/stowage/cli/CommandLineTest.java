@@ -1,6 +1,5 @@
 package dev.stowage.cli;
 
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.testdata.TestFiles;
@@ -9,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -155,6 +155,7 @@ class CommandLineTest {
     @ParameterizedTest
     @ValueSource(strings = {"\r\n", "\r"})
     void anyLineEndGivesTheSameAnswer(String lineEnd) throws IOException {
-        assertThat(Run.withInput(Files.readString(SHOP).replace("\n", lineEnd), "estimate", "-")).isEqualTo(Run.of("estimate", SHOP));
+        assertThat(Run.withInput(Files.readString(SHOP).replace("\n", lineEnd), "estimate", "-"))
+                .isEqualTo(Run.of("estimate", SHOP));
     }
 }

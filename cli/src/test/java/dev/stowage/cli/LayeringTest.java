@@ -56,14 +56,14 @@ class LayeringTest {
     void pluginsSeeOnlyCompactValuesAndCannotChangeTheSnapshot() {
         noClasses()
                 .that()
-                .resideInAPackage("dev.stowage.simulator.plugins..")
+                .resideInAPackage("dev.stowage.simulator.internal.plugins..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.fabric8..")
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideInAPackage("dev.stowage.simulator.plugins..")
+                .resideInAPackage("dev.stowage.simulator.internal.plugins..")
                 .and()
                 .resideOutsideOfPackage("..defaultpreemption..")
                 .should()

@@ -3,7 +3,7 @@ package dev.stowage.simulator;
 import dev.stowage.simulator.framework.FilterPlugin;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.ClaimUsers;
-import dev.stowage.simulator.plugins.noderesources.NodeResourcesFit;
+import dev.stowage.simulator.internal.plugins.noderesources.NodeResourcesFit;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;

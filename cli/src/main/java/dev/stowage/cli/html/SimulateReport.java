@@ -1,7 +1,7 @@
 package dev.stowage.cli.html;
 
 import dev.stowage.cli.output.SimulationSummary;
-import dev.stowage.estimator.timeline.Durations;
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.timeline.NodeHistory;
 import dev.stowage.estimator.timeline.PodHistory;
 import dev.stowage.estimator.timeline.Sample;

@@ -2,7 +2,7 @@ package dev.stowage.cli.output;
 
 import dev.stowage.cli.html.Report;
 import dev.stowage.cli.html.SimulateReport;
-import dev.stowage.estimator.timeline.Durations;
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.timeline.NodeHistory;
 import dev.stowage.estimator.timeline.PodHistory;
 import dev.stowage.estimator.timeline.Sample;

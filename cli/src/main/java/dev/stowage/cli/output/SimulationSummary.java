@@ -1,6 +1,6 @@
 package dev.stowage.cli.output;
 
-import dev.stowage.estimator.timeline.Durations;
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.timeline.PodHistory;
 import dev.stowage.estimator.timeline.Sample;
 import dev.stowage.estimator.timeline.Simulation;

@@ -1,7 +1,7 @@
 package dev.stowage.estimator.groups;
 
 import dev.stowage.simulator.SchedulerPluginRunner;
-import dev.stowage.simulator.plugins.dynamicresources.ExtendedResources;
+import dev.stowage.simulator.internal.plugins.dynamicresources.ExtendedResources;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.devices.SliceInfo;

@@ -1,11 +1,10 @@
 package dev.stowage.estimator.timeline;
 
-import dev.stowage.snapshot.input.InputInternals;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.PodIndex;
 import dev.stowage.snapshot.PodScope;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.InputInternals;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

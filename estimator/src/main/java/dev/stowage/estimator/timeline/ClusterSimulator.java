@@ -5,6 +5,7 @@ import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.estimator.drain.Drainer;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.groups.ZoneOutage;
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.simulator.config.SchedulerConfiguration;
 import dev.stowage.snapshot.input.Cluster;

@@ -31,7 +31,8 @@ final class Controller {
         this.id = id;
         this.workload = workload;
         this.pods = pods;
-        replicas = workload.map(Workload::replicas).orElse(0); workload.ifPresent(this::followCompletions);
+        replicas = workload.map(Workload::replicas).orElse(0);
+        workload.ifPresent(this::followCompletions);
     }
 
     /** How far a Job has come. Without completions, its first success ends it. */

@@ -4,7 +4,6 @@ import dev.stowage.snapshot.input.Workload;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
 

@@ -7,6 +7,7 @@ import dev.stowage.estimator.drain.Drainer;
 import dev.stowage.estimator.drain.NodeDrain;
 import dev.stowage.estimator.drain.Utilisation;
 import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.stowage.estimator.timeline;
 
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.queue.SchedulingQueue;
 import dev.stowage.snapshot.input.Cluster;

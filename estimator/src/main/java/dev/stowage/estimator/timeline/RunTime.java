@@ -1,5 +1,6 @@
 package dev.stowage.estimator.timeline;
 
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;

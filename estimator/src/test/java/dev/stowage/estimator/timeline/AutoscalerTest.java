@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.estimator.Limiter;
 import dev.stowage.estimator.Unplaced;
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.config.SchedulerConfiguration;

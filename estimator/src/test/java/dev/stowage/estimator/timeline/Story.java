@@ -1,5 +1,6 @@
 package dev.stowage.estimator.timeline;
 
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.snapshot.input.Cluster;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;

@@ -8,6 +8,7 @@ import static dev.stowage.estimator.timeline.Story.runFor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.snapshot.model.InputException;
 import java.time.Duration;
 import net.jqwik.api.ForAll;

@@ -2,11 +2,11 @@ package dev.stowage.simulator.config;
 
 import dev.stowage.simulator.framework.FilterPlugin;
 import dev.stowage.simulator.framework.ScorePlugin;
-import dev.stowage.simulator.plugins.noderesources.NodeResourcesFit;
-import dev.stowage.simulator.plugins.noderesources.ResourceScore;
-import dev.stowage.simulator.plugins.noderesources.ScoredResource;
-import dev.stowage.simulator.plugins.noderesources.ScoringStrategy;
-import dev.stowage.simulator.plugins.noderesources.ScoringStrategy.RequestedToCapacityRatio;
+import dev.stowage.simulator.internal.plugins.noderesources.NodeResourcesFit;
+import dev.stowage.simulator.internal.plugins.noderesources.ResourceScore;
+import dev.stowage.simulator.internal.plugins.noderesources.ScoredResource;
+import dev.stowage.simulator.internal.plugins.noderesources.ScoringStrategy;
+import dev.stowage.simulator.internal.plugins.noderesources.ScoringStrategy.RequestedToCapacityRatio;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.stowage.snapshot.input;
 
-import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.Labels;
+import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Selector;
 import io.vavr.Lazy;
@@ -18,19 +18,23 @@ import java.util.stream.Stream;
  */
 record Catalogue(
         Lazy<List<Workload>> workloads,
-        Lazy<List<DisruptionBudget>> budgets, Lazy<Map<ObjectKey, BudgetSpec>> budgetSpecs,
+        Lazy<List<DisruptionBudget>> budgets,
+        Lazy<Map<ObjectKey, BudgetSpec>> budgetSpecs,
         Lazy<List<ServiceInfo>> services,
         List<Declaration> declarations,
         Lazy<Admission> admission) {
 
     static Catalogue of(
             List<Workload> workloads,
-            List<DisruptionBudget> budgets, Map<ObjectKey, BudgetSpec> budgetSpecs, List<ServiceInfo> services,
+            List<DisruptionBudget> budgets,
+            Map<ObjectKey, BudgetSpec> budgetSpecs,
+            List<ServiceInfo> services,
             List<Declaration> declarations,
             Admission admission) {
         return new Catalogue(
                 Lazy.of(() -> workloads),
-                Lazy.of(() -> budgets), Lazy.of(() -> budgetSpecs),
+                Lazy.of(() -> budgets),
+                Lazy.of(() -> budgetSpecs),
                 Lazy.of(() -> services),
                 declarations,
                 Lazy.of(() -> admission));

@@ -125,9 +125,11 @@ public final class Cluster {
                                 () -> catalogue.admission().get().admit(spec.podOf("new")))));
     }
 
-    Catalogue catalogue() { return catalogue; }
+    Catalogue catalogue() {
+        return catalogue;
+    }
 
-/** This cluster with more warnings, which every answer about it will repeat. */
+    /** This cluster with more warnings, which every answer about it will repeat. */
     public Cluster withWarnings(Collection<String> more) {
         List<PodInfo> unbound = Stream.concat(pending.stream(), gated.stream()).toList();
         return new Cluster(

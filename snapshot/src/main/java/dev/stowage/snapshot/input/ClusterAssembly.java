@@ -82,7 +82,13 @@ final class ClusterAssembly {
         return new Cluster(
                 population.snapshot().freeze(),
                 unbound,
-                Catalogue.of(workloads, budgets, inventory.values("PodDisruptionBudget"), services, declarations(), admission),
+                Catalogue.of(
+                        workloads,
+                        budgets,
+                        inventory.values("PodDisruptionBudget"),
+                        services,
+                        declarations(),
+                        admission),
                 List.copyOf(warnings),
                 report.skippedKinds());
     }

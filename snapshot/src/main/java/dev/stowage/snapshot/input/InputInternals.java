@@ -1,15 +1,16 @@
 package dev.stowage.snapshot.input;
 
-import java.util.Map;
-import dev.stowage.snapshot.model.ObjectKey;
 import static java.util.Objects.requireNonNull;
+
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.model.DisruptionBudget;
+import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
@@ -35,7 +36,8 @@ public final class InputInternals {
 
     /** The status that the disruption controller would give a budget, as a function of the pods of its namespace. */
     public static Function<List<PodInfo>, DisruptionBudget> statusOf(PodDisruptionBudget budget) {
-        return statusOf(BudgetSpec.of(budget)); }
+        return statusOf(BudgetSpec.of(budget));
+    }
 
     /** The same for one of the cluster's budgets. */
     public static Function<List<PodInfo>, DisruptionBudget> statusOf(Cluster cluster, ObjectKey budget) {
@@ -69,7 +71,9 @@ public final class InputInternals {
     }
 
     /** Present for a Job that states its completions. */
-    public static OptionalInt completionsLeft(Workload workload) { return workload.spec().completionsLeft(); }
+    public static OptionalInt completionsLeft(Workload workload) {
+        return workload.spec().completionsLeft();
+    }
 
     public static Optional<Owner> ownerOf(Workload workload) {
         return Optional.ofNullable(workload.spec().owner());

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 /**
  * The workloads, budgets, Services and admission objects of a cluster that keeps changing: all that a {@link Cluster} has
  * besides its snapshot. Immutable: a change gives a new value in logarithmic time, and the same one if it changes nothing.
+ * Not part of the API: it is public for the controller module.
  */
 public final class LiveCatalogue {
     private static final List<String> WORKLOADS =
@@ -87,7 +88,7 @@ public final class LiveCatalogue {
                 Lazy.of(() -> Catalogue.budgetsOf(
                         inventory(BUDGETS), () -> population.get().pods())),
                 Lazy.of(() -> inventory(BUDGETS).values("PodDisruptionBudget")),
-Lazy.of(() -> Catalogue.servicesOf(inventory(SERVICES))),
+                Lazy.of(() -> Catalogue.servicesOf(inventory(SERVICES))),
                 declarations,
                 admission);
         return new Cluster(state, unbound, catalogue, List.of(), Collections.emptySortedMap());

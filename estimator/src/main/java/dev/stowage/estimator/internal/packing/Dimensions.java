@@ -3,7 +3,7 @@ package dev.stowage.estimator.internal.packing;
 import dev.stowage.dra.internal.DeviceDimension;
 import dev.stowage.dra.internal.DeviceDimensions;
 import dev.stowage.simulator.SchedulerPluginRunner;
-import dev.stowage.simulator.plugins.dynamicresources.ExtendedResources;
+import dev.stowage.simulator.internal.plugins.dynamicresources.ExtendedResources;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;

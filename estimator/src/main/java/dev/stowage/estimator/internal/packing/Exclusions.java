@@ -2,8 +2,8 @@ package dev.stowage.estimator.internal.packing;
 
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.framework.FilterPlugin;
-import dev.stowage.simulator.plugins.interpodaffinity.InterPodAffinity;
-import dev.stowage.simulator.plugins.nodeports.NodePorts;
+import dev.stowage.simulator.internal.plugins.interpodaffinity.InterPodAffinity;
+import dev.stowage.simulator.internal.plugins.nodeports.NodePorts;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.AffinityTerm;
 import dev.stowage.snapshot.model.HostPort;

@@ -1,0 +1,113 @@
+package dev.stowage.simulator.internal.plugins.nodevolumelimits;
+
+import dev.stowage.simulator.framework.Action;
+import dev.stowage.simulator.framework.ClusterChange;
+import dev.stowage.simulator.framework.EventResource;
+import dev.stowage.simulator.framework.NodeFilter;
+import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
+import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.Hints;
+import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.storage.Attachment;
+import dev.stowage.snapshot.storage.NodeCsiDriver;
+import dev.stowage.snapshot.storage.Storage;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** Checks that each CSI driver can attach the pod's volumes besides those that the node has already. */
+public final class NodeVolumeLimits implements BuiltInFilter {
+    private static final Verdict FULL =
+            Verdict.rejected("node(s) exceed max volume count").lasting();
+
+    private record Excess(String driver, long wanted, long attached, int limit) {}
+
+    private record Filter(Set<Attachable> wanted, Storage storage) implements NodeFilter {
+        @Override
+        public Verdict filter(NodeInfo node) {
+            return excess(node).isEmpty() ? Verdict.FITS : FULL;
+        }
+
+        @Override
+        public List<String> details(List<NodeInfo> nodes) {
+            Excess excess = excess(nodes.get(0)).orElseThrow();
+            return List.of("needs " + Phrases.count(excess.wanted(), "volume") + " of " + excess.driver() + "; "
+                    + Phrases.node(nodes.get(0)) + " has " + excess.attached() + " attached, of at most "
+                    + excess.limit());
+        }
+
+        private Optional<Excess> excess(NodeInfo node) {
+            Set<Attachable> inUse = null;
+            for (Map.Entry<String, NodeCsiDriver> entry :
+                    node.spec().csiDrivers().entrySet()) {
+                String driver = entry.getKey();
+                OptionalInt limit = entry.getValue().attachLimit();
+                if (limit.isPresent() && count(wanted, driver, Set.of()) > 0) {
+                    inUse = inUse == null ? Attachable.on(node, storage) : inUse;
+                    long added = count(wanted, driver, inUse);
+                    long attached = count(inUse, driver, Set.of()) + count(stillAttached(node), driver, inUse);
+                    if (added > 0 && attached + added > limit.getAsInt()) {
+                        return Optional.of(new Excess(driver, added, attached, limit.getAsInt()));
+                    }
+                }
+            }
+            return Optional.empty();
+        }
+
+        private Set<Attachable> stillAttached(NodeInfo node) {
+            Set<Attachable> attached = new HashSet<>();
+            for (Attachment attachment : storage.attachmentsOn(node.name())) {
+                storage.volume(attachment.volumeName())
+                        .ifPresent(volume -> attached.add(new Attachable(attachment.driver(), volume.handle())));
+            }
+            return attached;
+        }
+
+        private static long count(Set<Attachable> volumes, String driver, Set<Attachable> except) {
+            return volumes.stream()
+                    .filter(volume -> volume.driver().equals(driver) && !except.contains(volume))
+                    .count();
+        }
+    }
+
+    @Override
+    public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
+        Storage storage = cluster.objects().storage();
+        return pod.volumes().isEmpty() ? PreFilterResult.SKIP : new Filter(Attachable.of(pod, storage), storage);
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(
+                EventResource.NODE.on(Action.ADD, Action.UPDATE_CSI_DRIVERS).wakesAll(),
+                EventResource.BOUND_POD
+                        .on(Action.DELETE)
+                        .wakesIf((pod, change) -> !change.object().volumes().isEmpty()),
+                // A volume that another pod has attached needs no further slot.
+                EventResource.BOUND_POD.on(Action.ADD).wakesIf(NodeVolumeLimits::mayShareAVolume),
+                EventResource.VOLUME_ATTACHMENT.on(Action.UPDATE, Action.DELETE).wakesAll(),
+                // These decide which driver a volume counts against, for the placed pods too.
+                Hints.ownVolumeClaim(),
+                EventResource.VOLUME_CLAIM.on(Action.UPDATE, Action.DELETE).wakesAll(),
+                EventResource.VOLUME.on().wakesAll(),
+                EventResource.STORAGE_CLASS.on().wakesAll());
+    }
+
+    private static boolean mayShareAVolume(PodInfo pod, ClusterChange<PodInfo> change) {
+        return !change.object().volumes().isEmpty()
+                && change.objects()
+                        .map(objects -> !Collections.disjoint(
+                                Attachable.of(pod, objects.storage()),
+                                Attachable.of(change.object(), objects.storage())))
+                        .orElse(true);
+    }
+}

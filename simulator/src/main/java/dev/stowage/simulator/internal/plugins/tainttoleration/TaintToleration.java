@@ -1,0 +1,47 @@
+package dev.stowage.simulator.internal.plugins.tainttoleration;
+
+import dev.stowage.simulator.framework.Action;
+import dev.stowage.simulator.framework.NodeFilter;
+import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
+import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.Hints;
+import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.NodeRules;
+import dev.stowage.snapshot.model.PodInfo;
+import java.util.List;
+
+/** Keeps a pod off nodes with a NoSchedule or NoExecute taint that it does not tolerate. */
+public final class TaintToleration implements BuiltInFilter {
+    private static final Verdict TAINTED =
+            Verdict.rejected("node(s) had untolerated taint(s)").lasting().unresolvable();
+
+    private record Filter(NodeRules rules) implements NodeFilter {
+        @Override
+        public Verdict filter(NodeInfo node) {
+            return rules.tolerates(node.spec()) ? Verdict.FITS : TAINTED;
+        }
+
+        @Override
+        public List<String> details(List<NodeInfo> nodes) {
+            return List.of("does not tolerate "
+                    + Phrases.some(nodes.stream()
+                            .flatMap(node -> node.spec().taints().stream())
+                            .filter(taint -> taint.repels(rules.tolerations()))));
+        }
+    }
+
+    @Override
+    public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
+        return new Filter(pod.shape().nodeRules());
+    }
+
+    @Override
+    public List<Subscription<?>> events() {
+        return List.of(Hints.nodeComesToPass(
+                Action.UPDATE_TAINT, (pod, node) -> pod.shape().nodeRules().tolerates(node)));
+    }
+}

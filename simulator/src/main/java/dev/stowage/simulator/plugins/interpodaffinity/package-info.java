@@ -1,5 +1,0 @@
-/** The InterPodAffinity plugin. Not part of the public API. */
-@NullMarked
-package dev.stowage.simulator.plugins.interpodaffinity;
-
-import org.jspecify.annotations.NullMarked;

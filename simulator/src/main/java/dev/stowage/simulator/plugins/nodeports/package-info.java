@@ -1,5 +1,0 @@
-/** The NodePorts plugin. Not part of the public API. */
-@NullMarked
-package dev.stowage.simulator.plugins.nodeports;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The plugins that look at a node's resources. Not part of the public API. */
-@NullMarked
-package dev.stowage.simulator.plugins.noderesources;
-
-import org.jspecify.annotations.NullMarked;

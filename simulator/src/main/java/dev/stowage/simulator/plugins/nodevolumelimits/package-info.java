@@ -1,5 +1,0 @@
-/** The NodeVolumeLimits plugin. Not part of the public API. */
-@NullMarked
-package dev.stowage.simulator.plugins.nodevolumelimits;
-
-import org.jspecify.annotations.NullMarked;

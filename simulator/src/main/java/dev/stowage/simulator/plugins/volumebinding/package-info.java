@@ -1,5 +1,0 @@
-/** The VolumeBinding plugin. Not part of the public API. */
-@NullMarked
-package dev.stowage.simulator.plugins.volumebinding;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The VolumeRestrictions plugin. Not part of the public API. */
-@NullMarked
-package dev.stowage.simulator.plugins.volumerestrictions;
-
-import org.jspecify.annotations.NullMarked;

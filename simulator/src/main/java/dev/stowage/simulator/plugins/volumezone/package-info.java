@@ -1,5 +1,0 @@
-/** The VolumeZone plugin. Not part of the public API. */
-@NullMarked
-package dev.stowage.simulator.plugins.volumezone;
-
-import org.jspecify.annotations.NullMarked;
