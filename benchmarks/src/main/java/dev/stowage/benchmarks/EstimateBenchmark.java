@@ -24,9 +24,9 @@ import org.openjdk.jmh.annotations.Warmup;
  */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Warmup(iterations = 5, time = 2)
+@Warmup(iterations = 8, time = 2)
 @Measurement(iterations = 5, time = 2)
-@Fork(value = 1, jvmArgsPrepend = "-XX:+UseParallelGC")
+@Fork(value = 1, jvmArgsPrepend = {"-XX:+UseParallelGC", "-XX:+UseTransparentHugePages"})
 @State(Scope.Benchmark)
 public class EstimateBenchmark {
     @Param("")

@@ -39,7 +39,7 @@ final class PodClassifier {
         this.cluster = cluster;
         this.runner = runner;
         pods = new ArrayList<>(pending);
-        pods.sort(Comparator.comparing(PodInfo::key));
+        pods.sort((a, b) -> a.key().compareTo(b.key()));
         InterPodAffinity.keysSelectedByPlacedPods(cluster).forEach(selectedKeys::add);
         survey(pods);
         survey(newcomers);
@@ -55,8 +55,7 @@ final class PodClassifier {
                         .flatMap(selector -> selector.requirements().stream())
                         .forEach(requirement -> selectedKeys.add(requirement.key()));
             }
-            for (PodVolume volume : pod.volumes()) {
-                Optional.ofNullable(Storage.claimKey(pod, volume)).ifPresent(claim -> volumeClaimUses.add(claim, 1));
+            for (int i = 0; i < pod.volumes().size(); i++) { Optional.ofNullable(Storage.claimKey(pod, pod.volumes().get(i))).ifPresent(claim -> volumeClaimUses.add(claim, 1));
             }
         }
     }

@@ -80,10 +80,11 @@ public final class SchedulerPluginRunner {
 
     /** Runs PreFilter. Use the cycle to try many nodes for one pod. */
     public SchedulingCycle startCycle(ClusterSnapshot snapshot, PodInfo pod) {
-        return new SchedulingCycle(filtersFor(pod), snapshot, pod, admit(pod));
+        List<FilterPlugin> filters = filtersFor(pod);
+return new SchedulingCycle(filters, snapshot, pod, admit(pod, filters));
     }
 
-    private Verdict admit(PodInfo pod) {
+    private Verdict admit(PodInfo pod, List<FilterPlugin> filters) {
         if (!pod.state().gates().isEmpty()) {
             return Verdict.rejected("waiting for scheduling gates: ["
                             + String.join(" ", pod.state().gates()) + "]")
@@ -91,7 +92,7 @@ public final class SchedulerPluginRunner {
                     .unresolvable()
                     .by("SchedulingGates");
         }
-        if (!profiles.containsKey(pod.shape().schedulerName())) {
+        if (filters.isEmpty() && !profiles.containsKey(pod.shape().schedulerName())) {
             return Verdict.notEvaluated("is for the scheduler " + pod.shape().schedulerName()
                     + ", whose rules are not known; give its profile in a scheduler configuration");
         }

@@ -64,10 +64,11 @@ final class ClusterAssembly {
         List<Workload> workloads =
                 new Workloads(inventory, admission, population, warnings).reconcile(options.scales());
         List<PodInfo> unbound = population.unbound();
-        population
+        List<PodInfo> makers = unbound.stream().filter(pod -> !pod.claims().isEmpty() || !pod.volumes().isEmpty()).toList();
+population
                 .snapshot()
                 .update(objects -> objects.withUnknownKinds(OPTIONAL_KINDS.stream()
-                        .filter(kind -> !inventory.has(kind) && !isMadeFor(unbound, kind))
+                        .filter(kind -> !inventory.has(kind) && !isMadeFor(makers, kind))
                         .toList()));
         if (!options.usesDra()
                 && population.pods().anyMatch(pod -> !pod.claims().isEmpty())) {

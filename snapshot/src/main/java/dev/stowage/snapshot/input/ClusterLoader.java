@@ -82,7 +82,8 @@ public final class ClusterLoader {
      */
     public Cluster load(Collection<? extends HasMetadata> objects) {
         EntryConverter converter = new EntryConverter();
-        List<HasMetadata> all = List.copyOf(objects);
+        // Unlike List.copyOf, this does not visit each object, which is a cache miss.
+List<HasMetadata> all = new ArrayList<>(objects);
         List<@Nullable Entry> entries;
         try {
             entries = (all.size() < WORTH_TWO_THREADS ? all.stream() : all.parallelStream())

@@ -24,7 +24,16 @@ final class Inventory {
     }
 
     private List<Entry> distinct(List<Entry> all) {
-        all.sort((a, b) -> a.key().compareTo(b.key()));
+        // A sort must compare any two entries that end up side by side, so it sees every duplicate.
+        boolean[] hasDuplicates = {false};
+        all.sort((a, b) -> {
+            int order = a.key().compareTo(b.key());
+            hasDuplicates[0] |= order == 0;
+            return order;
+        });
+        if (!hasDuplicates[0]) {
+            return all;
+        }
         List<Entry> kept = new ArrayList<>(all.size());
         int start = 0;
         for (int end = 1; end <= all.size(); end++) {
