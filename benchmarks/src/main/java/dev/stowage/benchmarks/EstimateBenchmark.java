@@ -26,7 +26,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Warmup(iterations = 8, time = 2)
 @Measurement(iterations = 5, time = 2)
-@Fork(value = 1, jvmArgsPrepend = {"-XX:+UseParallelGC", "-XX:+UseTransparentHugePages"})
+@Fork(
+        value = 1,
+        jvmArgsPrepend = {"-XX:+UseParallelGC", "-XX:+UseTransparentHugePages"})
 @State(Scope.Benchmark)
 public class EstimateBenchmark {
     @Param("")

@@ -168,6 +168,12 @@ public class QueueBenchmark {
         return requireNonNull(state.queue).onEvent(workload.nextEvent());
     }
 
+    /** The same queue and pods as {@link #randomPlugins}, moved without matching. */
+    @Benchmark
+    public List<PodInfo> randomBaseline(RandomPlugin state) {
+        return requireNonNull(state.queue).wakeAll();
+    }
+
     @Benchmark
     public List<PodInfo> randomPlugins(RandomPlugin state, Workload workload) {
         return requireNonNull(state.queue).onEvent(workload.nextEvent());

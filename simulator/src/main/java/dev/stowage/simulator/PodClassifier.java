@@ -15,7 +15,6 @@ import dev.stowage.snapshot.model.PodVolume;
 import dev.stowage.snapshot.storage.Storage;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,7 +54,9 @@ final class PodClassifier {
                         .flatMap(selector -> selector.requirements().stream())
                         .forEach(requirement -> selectedKeys.add(requirement.key()));
             }
-            for (int i = 0; i < pod.volumes().size(); i++) { Optional.ofNullable(Storage.claimKey(pod, pod.volumes().get(i))).ifPresent(claim -> volumeClaimUses.add(claim, 1));
+            for (int i = 0; i < pod.volumes().size(); i++) {
+                Optional.ofNullable(Storage.claimKey(pod, pod.volumes().get(i)))
+                        .ifPresent(claim -> volumeClaimUses.add(claim, 1));
             }
         }
     }

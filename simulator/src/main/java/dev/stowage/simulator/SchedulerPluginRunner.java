@@ -81,7 +81,7 @@ public final class SchedulerPluginRunner {
     /** Runs PreFilter. Use the cycle to try many nodes for one pod. */
     public SchedulingCycle startCycle(ClusterSnapshot snapshot, PodInfo pod) {
         List<FilterPlugin> filters = filtersFor(pod);
-return new SchedulingCycle(filters, snapshot, pod, admit(pod, filters));
+        return new SchedulingCycle(filters, snapshot, pod, admit(pod, filters));
     }
 
     private Verdict admit(PodInfo pod, List<FilterPlugin> filters) {

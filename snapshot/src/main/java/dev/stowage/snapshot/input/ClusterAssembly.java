@@ -64,8 +64,10 @@ final class ClusterAssembly {
         List<Workload> workloads =
                 new Workloads(inventory, admission, population, warnings).reconcile(options.scales());
         List<PodInfo> unbound = population.unbound();
-        List<PodInfo> makers = unbound.stream().filter(pod -> !pod.claims().isEmpty() || !pod.volumes().isEmpty()).toList();
-population
+        List<PodInfo> makers = unbound.stream()
+                .filter(pod -> !pod.claims().isEmpty() || !pod.volumes().isEmpty())
+                .toList();
+        population
                 .snapshot()
                 .update(objects -> objects.withUnknownKinds(OPTIONAL_KINDS.stream()
                         .filter(kind -> !inventory.has(kind) && !isMadeFor(makers, kind))

@@ -83,7 +83,7 @@ public final class ClusterLoader {
     public Cluster load(Collection<? extends HasMetadata> objects) {
         EntryConverter converter = new EntryConverter();
         // Unlike List.copyOf, this does not visit each object, which is a cache miss.
-List<HasMetadata> all = new ArrayList<>(objects);
+        List<HasMetadata> all = new ArrayList<>(objects);
         List<@Nullable Entry> entries;
         try {
             entries = (all.size() < WORTH_TWO_THREADS ? all.stream() : all.parallelStream())
