@@ -9,7 +9,8 @@ import dev.stowage.snapshot.model.PodInfo;
 
 /** Allows only so many pods with the label {@code licensed} on each node. */
 record LicenceSeats(int seats) implements FilterPlugin {
-    private static final Verdict FULL = Verdict.rejected("node(s) had no free licence seat").lasting();
+    private static final Verdict FULL =
+            Verdict.rejected("node(s) had no free licence seat").lasting();
 
     @Override
     public String name() {

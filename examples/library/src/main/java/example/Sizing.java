@@ -2,6 +2,7 @@ package example;
 
 import dev.stowage.estimator.BinpackingNodeEstimator;
 import dev.stowage.estimator.Estimate;
+import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.Limiter;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.plan.Plan;
@@ -14,6 +15,7 @@ import dev.stowage.snapshot.model.PodInfo;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Three questions for the library. */
 final class Sizing {
@@ -21,12 +23,14 @@ final class Sizing {
 
     static Map<String, Integer> nodesByGroup(List<HasMetadata> objects) {
         Cluster cluster = Cluster.of(objects);
-        Estimate estimate = new BinpackingNodeEstimator().withStrategy(Strategy.TIGHT).estimate(cluster);
-        return estimate.groups().toJavaMap(group -> group.group().name(), group -> group.nodes());
+        Estimate estimate =
+                new BinpackingNodeEstimator().withStrategy(Strategy.TIGHT).estimate(cluster);
+        return estimate.groups().toJavaMap(TreeMap::new, group -> group.group().name(), GroupEstimate::nodes);
     }
 
     static Plan planWithLicences(List<HasMetadata> objects) {
-        SchedulerPluginRunner runner = SchedulerPluginRunner.withDefaultPlugins().with(new LicenceSeats(2));
+        SchedulerPluginRunner runner =
+                SchedulerPluginRunner.withDefaultPlugins().with(new LicenceSeats(2));
         return new Planner(runner).withLimiter(Limiter.maxNodesTotal(100)).plan(Cluster.of(objects));
     }
 

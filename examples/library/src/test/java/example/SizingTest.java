@@ -24,11 +24,31 @@ class SizingTest {
     /** One node with room for four of the twelve pods. */
     private static List<HasMetadata> objects() {
         List<HasMetadata> objects = new ArrayList<>();
-        objects.add(new NodeBuilder().withNewMetadata().withName("n1").addToLabels("eks.amazonaws.com/nodegroup", "apps").endMetadata()
-                .withNewStatus().addToAllocatable("cpu", new Quantity("4")).addToAllocatable("pods", new Quantity("110")).endStatus().build());
+        objects.add(new NodeBuilder()
+                .withNewMetadata()
+                .withName("n1")
+                .addToLabels("eks.amazonaws.com/nodegroup", "apps")
+                .endMetadata()
+                .withNewStatus()
+                .addToAllocatable("cpu", new Quantity("4"))
+                .addToAllocatable("pods", new Quantity("110"))
+                .endStatus()
+                .build());
         for (int i = 0; i < 12; i++) {
-            objects.add(new PodBuilder().withNewMetadata().withName("cad-" + i).addToLabels("licensed", "true").endMetadata()
-                    .withNewSpec().addNewContainer().withName("main").withNewResources().addToRequests("cpu", new Quantity("1")).endResources().endContainer().endSpec().build());
+            objects.add(new PodBuilder()
+                    .withNewMetadata()
+                    .withName("cad-" + i)
+                    .addToLabels("licensed", "true")
+                    .endMetadata()
+                    .withNewSpec()
+                    .addNewContainer()
+                    .withName("main")
+                    .withNewResources()
+                    .addToRequests("cpu", new Quantity("1"))
+                    .endResources()
+                    .endContainer()
+                    .endSpec()
+                    .build());
         }
         return objects;
     }
@@ -49,22 +69,36 @@ class SizingTest {
         ClusterSnapshot snapshot = cluster.snapshot();
 
         assertThat(Sizing.placeAllOrNone(snapshot, cluster.pendingPods(), "n1")).isFalse();
-        assertThat(Sizing.placeAllOrNone(snapshot, cluster.pendingPods().subList(0, 4), "n1")).isTrue();
+        assertThat(Sizing.placeAllOrNone(snapshot, cluster.pendingPods().subList(0, 4), "n1"))
+                .isTrue();
         assertThat(snapshot.nodeInfo("n1").pods()).hasSize(4);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"picocli.CommandLine", "io.fabric8.kubernetes.client.KubernetesClient", "org.slf4j.simple.SimpleLogger", "ch.qos.logback.classic.Logger"})
+    @ValueSource(
+            strings = {
+                "picocli.CommandLine",
+                "io.fabric8.kubernetes.client.KubernetesClient",
+                "org.slf4j.simple.SimpleLogger",
+                "ch.qos.logback.classic.Logger"
+            })
     void theEstimatorBringsNoCommandLineClientOrLoggingBackend(String className) {
         assertThatThrownBy(() -> Class.forName(className)).isInstanceOf(ClassNotFoundException.class);
     }
 
     @Test
     void theManualsExamplesAreThisCode() throws IOException {
-        String source = Files.readString(Path.of("src/main/java/example/Sizing.java")) + Files.readString(Path.of("src/main/java/example/LicenceSeats.java"));
+        String source = Files.readString(Path.of("src/main/java/example/Sizing.java"))
+                + Files.readString(Path.of("src/main/java/example/LicenceSeats.java"));
 
-        List<String> examples = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(Path.of("../../docs/library.md"))).results().map(block -> block.group(1)).toList();
+        List<String> examples = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
+                .matcher(Files.readString(Path.of("../../docs/library.md")))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
 
-        assertThat(examples).isNotEmpty().allSatisfy(example -> assertThat(source).containsIgnoringWhitespaces(example));
+        assertThat(examples)
+                .isNotEmpty()
+                .allSatisfy(example -> assertThat(source).containsIgnoringWhitespaces(example));
     }
 }
