@@ -21,16 +21,21 @@ public interface PodOrderer {
     /** At least one order. Ties go by the pods' names. */
     List<Comparator<Size>> orders();
 
-    /** The largest first, by each measure of size; and once with the classes that are limited per node ahead of all others. */
+    /** The largest first, by each measure of size; and each again with the classes that are limited per node ahead of all others. */
     static PodOrderer decreasing() {
         Comparator<Size> byTotal = Comparator.comparingDouble(Size::totalShare).reversed();
         Comparator<Size> byScarcity =
                 Comparator.comparingDouble(Size::scarceShare).reversed();
+        Comparator<Size> byLargest =
+                Comparator.comparingDouble(Size::largestShare).reversed().thenComparing(byTotal);
+        Comparator<Size> limitedFirst =
+                Comparator.comparingInt(size -> size.perNode().orElse(Integer.MAX_VALUE));
         return () -> List.of(
                 byScarcity,
-                Comparator.<Size>comparingInt(size -> size.perNode().orElse(Integer.MAX_VALUE))
-                        .thenComparing(byScarcity),
-                Comparator.comparingDouble(Size::largestShare).reversed().thenComparing(byTotal),
-                byTotal);
+                limitedFirst.thenComparing(byScarcity),
+                byLargest,
+                byTotal,
+                limitedFirst.thenComparing(byLargest),
+                limitedFirst.thenComparing(byTotal));
     }
 }
