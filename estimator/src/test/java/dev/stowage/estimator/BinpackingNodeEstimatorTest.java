@@ -186,7 +186,7 @@ class BinpackingNodeEstimatorTest {
     /** Counts the filter calls, and the entries fed to an index, while a pod is placed on a new node. */
     @Test
     void aPlacementsCostDoesNotGrowWithTheCluster() {
-        assertThat(operationsForMorePods(400)).isPositive().isEqualTo(operationsForMorePods(10));
+        assertThat(operationsForMorePods(400)).isPositive().isEqualTo(operationsForMorePods(50));
     }
 
     private static long operationsForMorePods(int nodes) {

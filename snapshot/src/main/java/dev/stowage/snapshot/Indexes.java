@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 
 /**
  * The indexes over one kind of entry, and the journal that feeds them.
@@ -18,7 +19,7 @@ import java.util.function.ObjIntConsumer;
  * <ul>
  *   <li>The base lists the entries at some past moment, and is shared with other snapshots. The journal holds all since.
  *   <li>An index has seen the base and a prefix of the journal. It catches up when it is read.
- *   <li>A revert visits only the indexes that read past the fork's mark.
+ *   <li>A revert visits only the indexes that read past the fork's mark. It drops those that are cheaper to build again.
  * </ul>
  */
 final class Indexes<E> {
@@ -52,6 +53,9 @@ final class Indexes<E> {
 
     /** A fork's place in the journal, and the readers that are past it. */
     private record Mark<E>(int position, Set<Reader<E>> readers) {}
+
+    /** Fewer entries than this are always undone. */
+    private static final int FEW = 64;
 
     private final Lazy<Journal<E>> base;
     private final Journal<E> journal;
@@ -103,12 +107,25 @@ final class Indexes<E> {
 
     void revert() {
         Mark<E> mark = marks.pop();
+        forgetMostlyUndone(mark);
         for (Reader<E> reader : mark.readers()) {
             journal.undo(mark.position(), reader.position, reader.lookups, reader.update);
             reader.position = mark.position();
         }
         journal.truncate(mark.position());
         handOver(mark);
+    }
+
+    private void forgetMostlyUndone(Mark<E> mark) {
+        if (journal.size() - mark.position() <= FEW) {
+            return;
+        }
+        Predicate<Reader<E>> mostlyUndone =
+                reader -> reader.position - mark.position() > FEW + base.get().size() + mark.position();
+        if (mark.readers().removeIf(mostlyUndone)) {
+            readers.values().removeIf(mostlyUndone);
+            marks.forEach(outer -> outer.readers().removeIf(mostlyUndone));
+        }
     }
 
     /** Even after a revert, a reader that caught up inside the fork may be past the outer mark. */

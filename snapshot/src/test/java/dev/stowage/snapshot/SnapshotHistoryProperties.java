@@ -101,6 +101,25 @@ class SnapshotHistoryProperties {
         }
     }
 
+    @Test
+    void anIndexIsRightAfterNestedRevertsThatUndoMostOfIt() {
+        ClusterSnapshot snapshot = new ClusterSnapshot();
+        snapshot.addNodeInfo(NodeInfo.of(ZONES.get(0), List.of(APPS.get(0))));
+        List<Fork> forks = new ArrayList<>();
+        for (int pods : List.of(5, 200, 3, 1000)) {
+            forks.add(0, snapshot.fork());
+            for (int i = 0; i < pods; i++) {
+                snapshot.forceAddPod(APPS.get(i % 3).replacement(pods + "-" + i), "n");
+            }
+            SELECTORS.forEach(selector -> checkPods(snapshot, selector));
+        }
+        for (Fork fork : forks) {
+            fork.revert();
+            checkPods(snapshot, SELECTORS.get(1));
+        }
+        SELECTORS.forEach(selector -> checkPods(snapshot, selector));
+    }
+
     private static List<Object> play(StoreKind kind, long seed, int steps) {
         Random random = new Random(seed);
         ClusterSnapshot snapshot = new ClusterSnapshot(kind);
