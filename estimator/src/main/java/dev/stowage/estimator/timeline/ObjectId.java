@@ -5,28 +5,14 @@ import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Metadata;
 import dev.stowage.snapshot.model.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.Set;
 
 /** The kind and name of an object. */
 record ObjectId(String kind, ObjectKey key) implements Comparable<ObjectId> {
-    private static final Set<String> CLUSTER_WIDE = Set.of(
-            "Namespace",
-            "Node",
-            "CSINode",
-            "PersistentVolume",
-            "StorageClass",
-            "CSIDriver",
-            "VolumeAttachment",
-            "PriorityClass",
-            "RuntimeClass",
-            "DeviceClass",
-            "ResourceSlice",
-            "NodeGroup");
 
     /** An empty namespace is the default one, and a kind that has none ignores it. */
     static ObjectId of(String kind, String namespace, String name) {
         return new ObjectId(
-                kind, new ObjectKey(CLUSTER_WIDE.contains(kind) ? "" : Fields.text(namespace, "default"), name));
+                kind, new ObjectKey(Metadata.isClusterWide(kind) ? "" : Fields.text(namespace, "default"), name));
     }
 
     static ObjectId of(HasMetadata object) {

@@ -10,7 +10,6 @@ import dev.stowage.snapshot.model.PodState;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -25,15 +24,17 @@ import java.util.stream.Stream;
  */
 public final class Cluster {
     private final FrozenSnapshot state;
-    private final List<PodInfo> pending = new ArrayList<>();
-    private final List<PodInfo> gated = new ArrayList<>();
+    private final List<PodInfo> pending;
+    private final List<PodInfo> gated;
     private final Catalogue catalogue;
     private final List<String> warnings;
     private final SortedMap<String, Integer> skippedKinds;
 
+    /** The unbound pods may include the gated ones. Both lists are sorted, and nobody changes them. */
     Cluster(
             FrozenSnapshot state,
             List<PodInfo> unbound,
+            List<PodInfo> gated,
             Catalogue catalogue,
             List<String> warnings,
             SortedMap<String, Integer> skippedKinds) {
@@ -41,7 +42,18 @@ public final class Cluster {
         this.catalogue = catalogue;
         this.warnings = warnings;
         this.skippedKinds = skippedKinds;
-        unbound.forEach(pod -> (pod.state().gates().isEmpty() ? pending : gated).add(pod));
+        this.gated = gated;
+        pending = gated.isEmpty()
+                ? unbound
+                : unbound.stream().filter(pod -> !isGated(pod)).toList();
+    }
+
+    static boolean isGated(PodInfo pod) {
+        return !pod.state().gates().isEmpty();
+    }
+
+    static List<PodInfo> gatedAmong(List<PodInfo> pods) {
+        return pods.stream().filter(Cluster::isGated).toList();
     }
 
     /** See {@link ClusterLoader#load}. */
@@ -75,7 +87,7 @@ public final class Cluster {
 
     /** The pods that a scheduling gate holds back. They ask for no node. */
     public List<PodInfo> gatedPods() {
-        return Collections.unmodifiableList(gated);
+        return gated;
     }
 
     public List<Workload> workloads() {
@@ -131,10 +143,10 @@ public final class Cluster {
 
     /** This cluster with more warnings, which every answer about it will repeat. */
     public Cluster withWarnings(Collection<String> more) {
-        List<PodInfo> unbound = Stream.concat(pending.stream(), gated.stream()).toList();
         return new Cluster(
                 state,
-                unbound,
+                pending,
+                gated,
                 catalogue,
                 Stream.concat(warnings.stream(), more.stream()).toList(),
                 skippedKinds);
@@ -142,11 +154,8 @@ public final class Cluster {
 
     /** This cluster's workloads, budgets and declarations, with other nodes and other pods that wait. */
     public Cluster withState(FrozenSnapshot newState, Collection<PodInfo> unboundPods) {
-        return new Cluster(
-                newState,
-                unboundPods.stream().sorted(Comparator.comparing(PodInfo::key)).toList(),
-                catalogue,
-                warnings,
-                skippedKinds);
+        List<PodInfo> unbound =
+                unboundPods.stream().sorted(Comparator.comparing(PodInfo::key)).toList();
+        return new Cluster(newState, unbound, gatedAmong(unbound), catalogue, warnings, skippedKinds);
     }
 }

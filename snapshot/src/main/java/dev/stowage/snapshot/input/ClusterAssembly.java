@@ -63,14 +63,12 @@ final class ClusterAssembly {
         Population population = populate();
         List<Workload> workloads =
                 new Workloads(inventory, admission, population, warnings).reconcile(options.scales());
-        List<PodInfo> unbound = population.unbound();
-        List<PodInfo> makers = unbound.stream()
-                .filter(pod -> !pod.claims().isEmpty() || !pod.volumes().isEmpty())
-                .toList();
+
+        List<PodInfo> planned = population.unusual(pod -> pod.state().phase() == PodState.Phase.PLANNED);
         population
                 .snapshot()
                 .update(objects -> objects.withUnknownKinds(OPTIONAL_KINDS.stream()
-                        .filter(kind -> !inventory.has(kind) && !isMadeFor(makers, kind))
+                        .filter(kind -> !inventory.has(kind) && !isMadeFor(planned, kind))
                         .toList()));
         if (!options.usesDra()
                 && population.pods().anyMatch(pod -> !pod.claims().isEmpty())) {
@@ -84,7 +82,8 @@ final class ClusterAssembly {
         List<ServiceInfo> services = Catalogue.servicesOf(inventory);
         return new Cluster(
                 population.snapshot().freeze(),
-                unbound,
+                population.unbound(),
+                population.unusual(Cluster::isGated),
                 Catalogue.of(
                         workloads,
                         budgets,
@@ -98,15 +97,23 @@ final class ClusterAssembly {
 
     private Population populate() {
         Map<String, List<PodInfo>> byNode = new HashMap<>();
-        List<PodInfo> unbound = new ArrayList<>();
+        List<PodInfo> unbound = new ArrayList<>(inventory.entries("Pod").size());
+        List<PodInfo> unusual = new ArrayList<>();
         for (Entry entry : inventory.entries("Pod")) {
-            PodInfo pod = podOf(entry);
-            String node = pod.state().nodeName();
-            if (pod.state().phase() != PodState.Phase.FINISHED && node != null) {
-                byNode.computeIfAbsent(node, unused -> new ArrayList<>()).add(withOwnedClaims(pod));
-            } else if (pod.state().phase() != PodState.Phase.FINISHED
-                    && !pod.state().terminating()) {
-                unbound.add(withOwnedClaims(pod));
+            PodInfo given = podOf(entry);
+            PodState state = given.state();
+            if (state.phase() == PodState.Phase.FINISHED || (state.nodeName() == null && state.terminating())) {
+                continue;
+            }
+            PodInfo pod = withOwnedClaims(given);
+            if (state.nodeName() != null) {
+                byNode.computeIfAbsent(state.nodeName(), unused -> new ArrayList<>())
+                        .add(pod);
+                continue;
+            }
+            unbound.add(pod);
+            if (Population.isUnusual(state)) {
+                unusual.add(pod);
             }
         }
         Map<ObjectKey, Map<String, NodeCsiDriver>> drivers = inventory.values("CSINode");
@@ -118,8 +125,8 @@ final class ClusterAssembly {
                         Objects.requireNonNullElse(byNode.remove(key.name()), List.of()))));
         warnOfStrays(byNode);
         ClusterSnapshot snapshot = new ClusterSnapshot(options.storeKind());
-        snapshot.setClusterState(nodes, objects(unbound));
-        return new Population(snapshot, unbound);
+        snapshot.setClusterState(nodes, objects(unusual));
+        return new Population(snapshot, unbound, unusual);
     }
 
     private PodInfo podOf(Entry entry) {
@@ -136,6 +143,9 @@ final class ClusterAssembly {
     }
 
     private PodInfo withOwnedClaims(PodInfo pod) {
+        if (pod.claims().isEmpty()) {
+            return pod;
+        }
         PodInfo linked = OwnedClaims.link(pod, claims::get);
         for (PodClaim entry : linked.claims()) {
             ClaimInfo owned = entry.owned();
@@ -157,7 +167,7 @@ final class ClusterAssembly {
                         + (strays.size() > 1 ? ", with " + (strays.size() - 1) + " more on unknown nodes" : "")));
     }
 
-    private ClusterObjects objects(List<PodInfo> unbound) {
+    private ClusterObjects objects(List<PodInfo> nominees) {
         DraSnapshot dra = options.usesDra()
                 ? DraSnapshot.of(
                         claims.values(),
@@ -168,7 +178,7 @@ final class ClusterAssembly {
         for (Entry namespace : inventory.entries("Namespace")) {
             objects = objects.withNamespace(namespace.key().name(), (Labels) namespace.value());
         }
-        for (PodInfo pod : unbound) {
+        for (PodInfo pod : nominees) {
             objects = objects.withNomination(pod);
         }
         return objects;
@@ -193,7 +203,7 @@ final class ClusterAssembly {
     }
 
     /** Claims that Stowage makes count as objects of the input. */
-    private static boolean isMadeFor(List<PodInfo> pods, String kind) {
+    private static boolean isMadeFor(List<PodInfo> planned, String kind) {
         Predicate<PodInfo> makes = switch (kind) {
             case "ResourceClaim" -> pod -> pod.claims().stream().anyMatch(claim -> claim.owned() != null);
             case "PersistentVolumeClaim" ->
@@ -201,8 +211,7 @@ final class ClusterAssembly {
                         .anyMatch(volume -> Storage.EMPTY.claimOf(pod, volume).isPresent());
             default -> null;
         };
-        return makes != null
-                && pods.stream().anyMatch(pod -> pod.state().phase() == PodState.Phase.PLANNED && makes.test(pod));
+        return makes != null && planned.stream().anyMatch(makes);
     }
 
     private List<Declaration> declarations() {

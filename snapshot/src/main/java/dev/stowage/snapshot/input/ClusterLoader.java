@@ -1,13 +1,11 @@
 package dev.stowage.snapshot.input;
 
 import dev.stowage.snapshot.StoreKind;
-import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.read.DumpReader;
 import dev.stowage.snapshot.internal.read.ReadReport;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,15 +14,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Loads a {@link Cluster}, with options. Immutable: each option gives a new loader. */
 public final class ClusterLoader {
-    private static final int WORTH_TWO_THREADS = 2000;
 
     private final StoreKind storeKind;
     private final boolean usesDra;
@@ -67,11 +60,15 @@ public final class ClusterLoader {
     public Cluster read(List<Path> files, InputStream standardInput) {
         EntryConverter converter = new EntryConverter();
         List<Entry> entries = Collections.synchronizedList(new ArrayList<>());
-        ReadReport report = DumpReader.read(
-                files,
-                standardInput,
-                (object, origin) ->
-                        Optional.ofNullable(converter.convert(object, origin)).ifPresent(entries::add));
+        Map<Thread, EntryConverter> converters = new ConcurrentHashMap<>();
+        ReadReport report = DumpReader.read(files, standardInput, (object, origin) -> {
+            Entry entry = converters
+                    .computeIfAbsent(Thread.currentThread(), unused -> converter.forOneThread())
+                    .convert(object, origin);
+            if (entry != null) {
+                entries.add(entry);
+            }
+        });
         return new ClusterAssembly(new Inventory(entries), converter.core(), this).assemble(report);
     }
 
@@ -82,40 +79,10 @@ public final class ClusterLoader {
      */
     public Cluster load(Collection<? extends HasMetadata> objects) {
         EntryConverter converter = new EntryConverter();
-        // Unlike List.copyOf, this does not visit each object, which is a cache miss.
-        List<HasMetadata> all = new ArrayList<>(objects);
-        List<@Nullable Entry> entries;
-        try {
-            entries = (all.size() < WORTH_TWO_THREADS ? all.stream() : all.parallelStream())
-                    .map(object -> convert(converter, object))
-                    .toList();
-        } catch (InputException anyProblem) {
-            // Threads find problems in any order; the first in the input is the one to report.
-            all.forEach(object -> convert(converter, object));
-            throw anyProblem;
-        }
-        SortedMap<String, Integer> skipped = new TreeMap<>();
-        List<Entry> used = new ArrayList<>(entries.size());
-        for (int i = 0; i < all.size(); i++) {
-            Entry entry = entries.get(i);
-            if (entry == null) {
-                skipped.merge(all.get(i).getKind(), 1, Integer::sum);
-            } else {
-                used.add(entry);
-            }
-        }
-        return new ClusterAssembly(new Inventory(used), converter.core(), this)
-                .assemble(new ReadReport(skipped, List.of()));
-    }
-
-    private static @Nullable Entry convert(EntryConverter converter, HasMetadata object) {
-        try {
-            return converter.convert(object, null);
-        } catch (InputException problem) {
-            ObjectMeta metadata = Objects.requireNonNullElseGet(object.getMetadata(), ObjectMeta::new);
-            throw problem.inObject(object.getKind() + " "
-                    + new ObjectKey(Fields.text(metadata.getNamespace()), Fields.text(metadata.getName())));
-        }
+        Conversion conversion = new Conversion(converter);
+        SortedEntries entries = conversion.of(objects);
+        return new ClusterAssembly(new Inventory(entries), converter.core(), this)
+                .assemble(new ReadReport(conversion.skippedKinds(), List.of()));
     }
 
     StoreKind storeKind() {

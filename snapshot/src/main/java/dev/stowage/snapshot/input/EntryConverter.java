@@ -28,27 +28,33 @@ import io.fabric8.kubernetes.api.model.storage.CSIStorageCapacity;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import io.fabric8.kubernetes.api.model.storage.VolumeAttachment;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Converts each object as it arrives, so that the large fabric8 form can be dropped. Safe for several threads. */
 final class EntryConverter {
-    private static final Set<String> CLUSTER_WIDE = Set.of(
-            "Namespace",
-            "Node",
-            "CSINode",
-            "PersistentVolume",
-            "StorageClass",
-            "CSIDriver",
-            "VolumeAttachment",
-            "PriorityClass",
-            "RuntimeClass",
-            "DeviceClass",
-            "ResourceSlice");
 
-    private final CoreConverter core = new CoreConverter();
-    private final DeviceConverter devices = new DeviceConverter();
+    private final CoreConverter core;
+    private final DeviceConverter devices;
+    private final Function<Pod, PodInfo> pods;
+
+    EntryConverter() {
+        core = new CoreConverter();
+        devices = new DeviceConverter();
+        pods = core::pod;
+    }
+
+    private EntryConverter(EntryConverter shared) {
+        core = shared.core;
+        devices = shared.devices;
+        pods = core.podsInARow();
+    }
+
+    /** A faster converter that shares its values with this one, for one thread and one input. */
+    EntryConverter forOneThread() {
+        return new EntryConverter(this);
+    }
 
     CoreConverter core() {
         return core;
@@ -58,7 +64,7 @@ final class EntryConverter {
     @Nullable
     Entry convert(HasMetadata object, @Nullable Origin origin) {
         if (object instanceof Pod pod) {
-            PodInfo info = core.pod(pod);
+            PodInfo info = pods.apply(pod);
             // A pod that does not exist yet has to wait for the objects that admission reads.
             boolean planned = info.state().phase() == PodState.Phase.PLANNED;
             return new Entry("Pod", info.key(), version(object), origin, planned ? pod : info);
@@ -67,7 +73,7 @@ final class EntryConverter {
         if (value == null) {
             return null;
         }
-        boolean clusterWide = CLUSTER_WIDE.contains(object.getKind()) || object instanceof GenericKubernetesResource;
+        boolean clusterWide = Metadata.isClusterWide(object.getKind()) || object instanceof GenericKubernetesResource;
         return new Entry(
                 object.getKind(),
                 clusterWide ? new ObjectKey("", Metadata.name(object)) : Metadata.key(object),

@@ -29,6 +29,7 @@ public final class InputInternals {
         return new Cluster(
                 cluster.state(),
                 List.of(),
+                List.of(),
                 Catalogue.of(workloads, budgets, Map.of(), services, declarations, noAdmission()),
                 List.of(),
                 cluster.skippedKinds());

@@ -2,7 +2,6 @@ package dev.stowage.snapshot.input;
 
 import dev.stowage.snapshot.model.ObjectKey;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,24 +15,17 @@ final class Inventory {
     private final IdentityHashMap<Entry, Entry> replacedRecords = new IdentityHashMap<>();
 
     Inventory(Iterable<Entry> entries) {
-        Map<String, List<Entry>> grouped = new HashMap<>();
-        entries.forEach(entry -> grouped.computeIfAbsent(entry.kind(), unused -> new ArrayList<>())
-                .add(entry));
-        byKind.putAll(grouped);
-        byKind.replaceAll((kind, all) -> distinct(all));
+        this(new SortedEntries(entries));
+    }
+
+    Inventory(SortedEntries entries) {
+        byKind.putAll(entries.byKind());
+        if (entries.hasDuplicates()) {
+            byKind.replaceAll((kind, all) -> distinct(all));
+        }
     }
 
     private List<Entry> distinct(List<Entry> all) {
-        // A sort must compare any two entries that end up side by side, so it sees every duplicate.
-        boolean[] hasDuplicates = {false};
-        all.sort((a, b) -> {
-            int order = a.key().compareTo(b.key());
-            hasDuplicates[0] |= order == 0;
-            return order;
-        });
-        if (!hasDuplicates[0]) {
-            return all;
-        }
         List<Entry> kept = new ArrayList<>(all.size());
         int start = 0;
         for (int end = 1; end <= all.size(); end++) {

@@ -80,7 +80,12 @@ public final class LiveCatalogue {
     public Cluster cluster(FrozenSnapshot state, Collection<PodInfo> unboundPods) {
         List<PodInfo> unbound =
                 unboundPods.stream().sorted(Comparator.comparing(PodInfo::key)).toList();
-        Supplier<Population> population = () -> new Population(state.open(), unbound);
+        Supplier<Population> population = () -> new Population(
+                state.open(),
+                unbound,
+                unbound.stream()
+                        .filter(pod -> Population.isUnusual(pod.state()))
+                        .toList());
         Lazy<Admission> admission = Lazy.of(() -> new Admission(inventory(ADMISSION), converter.core()));
         Catalogue catalogue = new Catalogue(
                 Lazy.of(() -> new Workloads(inventory(WORKLOADS), admission.get(), population.get(), new HashSet<>())
@@ -91,7 +96,8 @@ public final class LiveCatalogue {
                 Lazy.of(() -> Catalogue.servicesOf(inventory(SERVICES))),
                 declarations,
                 admission);
-        return new Cluster(state, unbound, catalogue, List.of(), Collections.emptySortedMap());
+        return new Cluster(
+                state, unbound, Cluster.gatedAmong(unbound), catalogue, List.of(), Collections.emptySortedMap());
     }
 
     private Inventory inventory(List<String> kinds) {

@@ -3,12 +3,14 @@ package dev.stowage.snapshot.input;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodState;
 import io.vavr.Lazy;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -16,12 +18,15 @@ import java.util.stream.Stream;
 final class Population {
     private final ClusterSnapshot snapshot;
     private final List<PodInfo> unbound;
+    private final List<PodInfo> unusual;
     private final Set<ObjectKey> withdrawn = new HashSet<>();
     private final List<PodInfo> created = new ArrayList<>();
     private final Lazy<Set<ObjectKey>> names =
             Lazy.of(() -> pods().map(PodInfo::key).collect(Collectors.toCollection(HashSet::new)));
 
-    Population(ClusterSnapshot snapshot, List<PodInfo> unbound) {
+    /** {@code unusual} are those of the unbound pods for which {@link #isUnusual} holds. */
+    Population(ClusterSnapshot snapshot, List<PodInfo> unbound, List<PodInfo> unusual) {
+        this.unusual = unusual;
         this.snapshot = snapshot;
         this.unbound = unbound;
     }
@@ -40,9 +45,26 @@ final class Population {
         if (withdrawn.isEmpty() && created.isEmpty()) {
             return unbound;
         }
-        return Stream.concat(unbound.stream().filter(pod -> !withdrawn.contains(pod.key())), created.stream())
+        return withChanges(unbound).sorted(Comparator.comparing(PodInfo::key)).toList();
+    }
+
+    /** A dump has few such pods, so keeping them apart spares several passes over all. */
+    static boolean isUnusual(PodState state) {
+        return state.phase() == PodState.Phase.PLANNED
+                || state.nominatedNode() != null
+                || !state.gates().isEmpty();
+    }
+
+    /** The unusual pods that pass a test, sorted by name. */
+    List<PodInfo> unusual(Predicate<PodInfo> test) {
+        return withChanges(unusual)
+                .filter(test)
                 .sorted(Comparator.comparing(PodInfo::key))
                 .toList();
+    }
+
+    private Stream<PodInfo> withChanges(List<PodInfo> given) {
+        return Stream.concat(given.stream().filter(pod -> !withdrawn.contains(pod.key())), created.stream());
     }
 
     int createdCount() {

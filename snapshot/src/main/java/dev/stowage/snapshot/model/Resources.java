@@ -41,7 +41,7 @@ public final class Resources {
         for (Map.Entry<String, Quantity> entry : quantities.entrySet()) {
             Quantity quantity = entry.getValue();
             long amount = entry.getKey().equals(CPU) ? quantity.milliValue() : quantity.value();
-            resources = resources.addInPlace(entry.getKey(), amount);
+            resources = resources.addInPlace(entry.getKey(), amount, 0);
         }
         return resources;
     }
@@ -76,11 +76,15 @@ public final class Resources {
 
     /** The amount of the resource that {@code other} has at this position. Faster than a look-up by name. */
     public long amountAt(Resources other, int position) {
-        return position < COMMON.length ? amounts[position] : get(other.names[position]);
+        if (position < COMMON.length) {
+            return amounts[position];
+        }
+        int own = positionOf(other.names[position], COMMON.length);
+        return own < 0 ? 0 : amounts[own];
     }
 
     public long get(String name) {
-        int position = positionOf(name);
+        int position = positionOf(name, 0);
         return position < 0 ? 0 : amounts[position];
     }
 
@@ -94,12 +98,13 @@ public final class Resources {
 
     /** The sum, which stops at the largest {@code long} so that an absurd request cannot wrap round and fit. */
     public Resources plus(Resources other) {
-        Resources sum = new Resources(names, amounts.clone());
-        for (int i = 0; i < COMMON.length; i++) {
-            sum.amounts[i] = saturatedSum(amounts[i], other.amounts[i]);
+        long[] sums = new long[amounts.length];
+        for (int i = 0; i < sums.length; i++) {
+            sums[i] = i < COMMON.length ? saturatedSum(amounts[i], other.amounts[i]) : amounts[i];
         }
+        Resources sum = new Resources(names, sums);
         for (int i = COMMON.length; i < other.names.length; i++) {
-            sum = sum.addInPlace(other.names[i], other.amounts[i]);
+            sum = sum.addInPlace(other.names[i], other.amounts[i], COMMON.length);
         }
         return sum;
     }
@@ -116,8 +121,8 @@ public final class Resources {
     }
 
     /** Only for an instance that is still being built. Zeros get no position, so equal amounts have equal arrays. */
-    private Resources addInPlace(String name, long amount) {
-        int position = positionOf(name);
+    private Resources addInPlace(String name, long amount, int searchFrom) {
+        int position = positionOf(name, searchFrom);
         if (position >= 0) {
             amounts[position] = saturatedSum(amounts[position], amount);
         }
@@ -134,8 +139,8 @@ public final class Resources {
         return wider;
     }
 
-    private int positionOf(String name) {
-        for (int i = 0; i < names.length; i++) {
+    private int positionOf(String name, int from) {
+        for (int i = from; i < names.length; i++) {
             if (names[i].equals(name)) {
                 return i;
             }
@@ -150,9 +155,10 @@ public final class Resources {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Resources that
-                && Arrays.equals(amounts, that.amounts)
-                && Arrays.equals(names, that.names);
+        return this == other
+                || (other instanceof Resources that
+                        && Arrays.equals(amounts, that.amounts)
+                        && Arrays.equals(names, that.names));
     }
 
     @Override

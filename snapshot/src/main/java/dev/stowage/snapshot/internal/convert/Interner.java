@@ -7,14 +7,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one instance for all equal values. Safe for several threads. It forgets all once it is full, so it may live long. */
-final class Interner {
+public final class Interner {
     private static final int CAPACITY = 1 << 17;
+    private static final int LONG_ANNOTATION = 512;
 
     private final Map<Object, Object> values = new ConcurrentHashMap<>();
     private final Map<Map<String, String>, Labels> labels = new ConcurrentHashMap<>();
 
     @SuppressWarnings("unchecked") // Equal values are of the same type.
-    <T> T intern(T value) {
+    public <T> T intern(T value) {
         return (T) remember(values, value, value);
     }
 
@@ -29,6 +30,16 @@ final class Interner {
         Map<String, String> shared = new HashMap<>();
         entries.forEach((key, value) -> shared.put(intern(key), intern(Fields.text(value))));
         return remember(labels, Map.copyOf(shared), Labels.of(shared));
+    }
+
+    /** Leaves out the long ones. */
+    Labels annotations(@Nullable Map<String, String> entries) {
+        if (entries == null || entries.isEmpty()) {
+            return Labels.NONE;
+        }
+        Map<String, String> kept = new HashMap<>(entries);
+        kept.values().removeIf(value -> Fields.text(value).length() > LONG_ANNOTATION);
+        return labels(kept);
     }
 
     private static <K, V> V remember(Map<K, V> known, K key, V value) {

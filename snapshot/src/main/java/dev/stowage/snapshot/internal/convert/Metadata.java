@@ -8,11 +8,31 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what every object has: its name, labels and owner. */
 public final class Metadata {
+    private static final Set<String> CLUSTER_WIDE = Set.of(
+            "Namespace",
+            "Node",
+            "CSINode",
+            "PersistentVolume",
+            "StorageClass",
+            "CSIDriver",
+            "VolumeAttachment",
+            "PriorityClass",
+            "RuntimeClass",
+            "DeviceClass",
+            "ResourceSlice",
+            "NodeGroup");
+
     private Metadata() {}
+
+    /** Whether objects of a kind that Stowage uses have no namespace. */
+    public static boolean isClusterWide(String kind) {
+        return CLUSTER_WIDE.contains(kind);
+    }
 
     public static ObjectMeta of(HasMetadata object) {
         return Fields.required("metadata", object.getMetadata());

@@ -29,8 +29,7 @@ public final class PlacementRules {
     private final String namespace;
     private final Labels labels;
 
-    /** For a pod with these labels in this namespace. */
-    PlacementRules(String namespace, Labels labels) {
+    private PlacementRules(String namespace, Labels labels) {
         this.namespace = namespace;
         this.labels = labels;
     }
@@ -72,12 +71,17 @@ public final class PlacementRules {
                         Taint.NO_EXECUTE));
     }
 
-    PodRules podRules(PodSpec spec) {
+    /** For a pod with these labels in this namespace. */
+    static PodRules podRules(PodSpec spec, String namespace, Labels labels) {
+        return spec.getAffinity() == null && Fields.isEmpty(spec.getTopologySpreadConstraints())
+                ? PodRules.NONE
+                : new PlacementRules(namespace, labels).podRules(spec);
+    }
+
+    private PodRules podRules(PodSpec spec) {
         var together = spec.getAffinity() == null ? null : spec.getAffinity().getPodAffinity();
         var apart = spec.getAffinity() == null ? null : spec.getAffinity().getPodAntiAffinity();
-        if (together == null && apart == null && Fields.isEmpty(spec.getTopologySpreadConstraints())) {
-            return PodRules.NONE;
-        }
+
         List<AffinityTerm> affinity = List.of();
         List<AffinityTerm> antiAffinity = List.of();
         List<PodRules.Preference> preferred = new ArrayList<>();

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -32,13 +33,16 @@ final class PodRequests {
         INIT
     }
 
+    private final PodSpec source;
     private final List<Part> main;
     private final List<Part> init;
     private final Map<String, Quantity> podLevel;
     private final Map<String, Quantity> overhead;
     private final Resources total;
+    private final Resources nonZero;
 
     PodRequests(PodSpec spec, AdmittedResources admitted) {
+        source = spec;
         main = Fields.each("containers", spec.getContainers(), container -> part(container, Role.MAIN, admitted));
         init = Fields.each(
                 "initContainers",
@@ -49,6 +53,39 @@ final class PodRequests {
                 ? admitted.overhead()
                 : Quantities.byName("overhead", spec.getOverhead());
         total = total(Part::requests, podLevel);
+        nonZero = statesCpuAndMemory(main) && statesCpuAndMemory(init)
+                ? total
+                : total(PodRequests::withScoringMinimum, podLevel);
+    }
+
+    /** Whether the spec has the same text as ours in every field that the constructor reads. */
+    boolean areAlsoThoseOf(PodSpec spec) {
+        return areAlike(source.getContainers(), spec.getContainers())
+                && areAlike(source.getInitContainers(), spec.getInitContainers())
+                && areAlike(source.getResources(), spec.getResources())
+                && Quantities.areSpeltAlike(source.getOverhead(), spec.getOverhead());
+    }
+
+    private static boolean areAlike(@Nullable List<Container> first, @Nullable List<Container> second) {
+        List<Container> ours = Fields.list(first);
+        List<Container> theirs = Fields.list(second);
+        boolean alike = ours.size() == theirs.size();
+        for (int i = 0; alike && i < ours.size(); i++) {
+            Container a = ours.get(i);
+            Container b = theirs.get(i);
+            alike = Objects.equals(a.getName(), b.getName())
+                    && isSidecar(a) == isSidecar(b)
+                    && areAlike(a.getResources(), b.getResources());
+        }
+        return alike;
+    }
+
+    private static boolean areAlike(@Nullable ResourceRequirements first, @Nullable ResourceRequirements second) {
+        if (first == null || second == null) {
+            return first == null && second == null;
+        }
+        return Quantities.areSpeltAlike(first.getRequests(), second.getRequests())
+                && Quantities.areSpeltAlike(first.getLimits(), second.getLimits());
     }
 
     static boolean isSidecar(Container container) {
@@ -60,16 +97,13 @@ final class PodRequests {
     }
 
     Resources nonZero() {
-        if (statesCpuAndMemory(main) && statesCpuAndMemory(init)) {
-            return total;
-        }
-        return total(
-                part -> {
-                    Map<String, Quantity> filled = new HashMap<>(SCORING_MINIMUM);
-                    filled.putAll(part.requests());
-                    return filled;
-                },
-                podLevel);
+        return nonZero;
+    }
+
+    private static Map<String, Quantity> withScoringMinimum(Part part) {
+        Map<String, Quantity> filled = new HashMap<>(SCORING_MINIMUM);
+        filled.putAll(part.requests());
+        return filled;
     }
 
     private static boolean statesCpuAndMemory(List<Part> parts) {

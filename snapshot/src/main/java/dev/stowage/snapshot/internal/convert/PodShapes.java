@@ -2,6 +2,7 @@ package dev.stowage.snapshot.internal.convert;
 
 import dev.stowage.snapshot.model.HostPort;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.PodRules;
 import dev.stowage.snapshot.model.PodShape;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -17,7 +18,7 @@ final class PodShapes {
 
     private PodShapes() {}
 
-    static PodShape of(PodSpec spec, PodRequests requests, PlacementRules rules) {
+    static PodShape of(PodSpec spec, PodRequests requests, PodRules podRules) {
         List<Container> containers = Fields.list(spec.getContainers());
         if (!Fields.isEmpty(spec.getInitContainers())) {
             containers = new ArrayList<>(containers);
@@ -27,7 +28,7 @@ final class PodShapes {
                 requests.total(),
                 requests.nonZero(),
                 PlacementRules.nodeRules(spec),
-                rules.podRules(spec),
+                podRules,
                 hostPorts(spec, containers),
                 Objects.requireNonNullElse(spec.getPriority(), 0),
                 !"Never".equals(spec.getPreemptionPolicy()),

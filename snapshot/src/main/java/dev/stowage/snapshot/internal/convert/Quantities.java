@@ -3,6 +3,7 @@ package dev.stowage.snapshot.internal.convert;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Quantity;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,16 @@ public final class Quantities {
         } catch (InputException problem) {
             throw problem.inField(field);
         }
+    }
+
+    /** Whether two lists have the same text. fabric8's own test of equality does arithmetic. */
+    static boolean areSpeltAlike(
+            @Nullable Map<String, io.fabric8.kubernetes.api.model.Quantity> first,
+            @Nullable Map<String, io.fabric8.kubernetes.api.model.Quantity> second) {
+        return Fields.areAlike(
+                first,
+                second,
+                (a, b) -> Objects.equals(a.getAmount(), b.getAmount()) && Objects.equals(a.getFormat(), b.getFormat()));
     }
 
     private static Quantity parse(String text) {

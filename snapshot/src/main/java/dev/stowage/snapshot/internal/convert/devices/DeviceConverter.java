@@ -6,6 +6,7 @@ import dev.stowage.snapshot.devices.DeviceClassInfo;
 import dev.stowage.snapshot.devices.DeviceConfig;
 import dev.stowage.snapshot.devices.SliceInfo;
 import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.convert.Interner;
 import dev.stowage.snapshot.internal.convert.Metadata;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeviceConverter {
     private static final String EXTENDED_RESOURCE_ANNOTATION = "resource.kubernetes.io/extended-resource-claim";
 
-    private final Interner<ClaimSpec> specs = new Interner<>();
+    private final Interner specs = new Interner();
     private final Slices slices = new Slices();
 
     public ClaimInfo claim(ResourceClaim claim) {

@@ -11,6 +11,7 @@ import dev.stowage.snapshot.devices.Reach;
 import dev.stowage.snapshot.devices.SliceContent;
 import dev.stowage.snapshot.devices.SliceInfo;
 import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.convert.Interner;
 import dev.stowage.snapshot.internal.convert.Quantities;
 import dev.stowage.snapshot.internal.convert.Selectors;
 import dev.stowage.snapshot.model.InputException;
@@ -34,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts slices, so that equal devices and equal lists of devices are one object each. */
 final class Slices {
-    private final Interner<DeviceProperties> properties = new Interner<>();
-    private final Interner<SliceContent> contents = new Interner<>();
+    private final Interner properties = new Interner();
+    private final Interner contents = new Interner();
 
     SliceInfo convert(String name, ResourceSliceSpec spec) {
         String driver = Fields.required("driver", spec.getDriver());

@@ -1,0 +1,144 @@
+package dev.stowage.snapshot.internal.convert;
+
+import dev.stowage.snapshot.devices.PodClaim;
+import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.Labels;
+import dev.stowage.snapshot.model.ObjectKey;
+import dev.stowage.snapshot.model.Owner;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodShape;
+import dev.stowage.snapshot.model.PodState;
+import dev.stowage.snapshot.model.PodVolume;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodResourceClaim;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts pods one after another, on one thread. Lists hold replicas side by side, so each part of a pod is first
+ * compared with that of the pod before, which costs far less than a look-up.
+ */
+final class PodConverter {
+    private static final PodStatus NO_STATUS = new PodStatus();
+
+    private final Interner interner;
+    private final AdmittedResources admitted;
+
+    // The parts of the pod before.
+    private String namespace = "default";
+    private Map<String, String> statedLabels = Map.of();
+    private Labels labels = Labels.NONE;
+    private @Nullable Owner owner;
+    private @Nullable PodRequests requests;
+    private @Nullable PodShape shape;
+    private PodState state = PodState.PLANNED;
+
+    PodConverter(Interner interner, AdmittedResources admitted) {
+        this.interner = interner;
+        this.admitted = admitted;
+    }
+
+    PodInfo convert(Pod pod) {
+        ObjectMeta metadata = Metadata.of(pod);
+        PodSpec spec = Fields.required("spec", pod.getSpec());
+        PodStatus status = Objects.requireNonNullElse(pod.getStatus(), NO_STATUS);
+        String name = Metadata.name(pod);
+        namespace = shared(Fields.text(metadata.getNamespace(), "default"), namespace);
+        Map<String, String> stated = Fields.map(metadata.getLabels());
+        if (!Fields.areAlike(statedLabels, stated, Objects::equals)) {
+            labels = interner.labels(stated);
+            statedLabels = stated;
+        }
+        Owner controller = Metadata.controller(metadata);
+        owner = controller == null ? null : shared(controller, owner);
+        List<PodVolume> volumes;
+        try {
+            if (requests == null || !requests.areAlsoThoseOf(spec)) {
+                requests = new PodRequests(spec, admitted);
+            }
+            shape = shared(PodShapes.of(spec, requests, PlacementRules.podRules(spec, namespace, labels)), shape);
+            volumes = PodVolumes.of(spec);
+        } catch (InputException problem) {
+            throw problem.inField("spec");
+        }
+        state = shared(state(pod, status, requests), state);
+        return new PodInfo(
+                new ObjectKey(namespace, nearby(name)),
+                labels,
+                interner.annotations(metadata.getAnnotations()),
+                owner,
+                Fields.text(metadata.getCreationTimestamp()),
+                shape,
+                volumes,
+                claims(spec, status),
+                state);
+    }
+
+    private <T> T shared(T value, @Nullable T before) {
+        return before != null && value.equals(before) ? before : interner.intern(value);
+    }
+
+    /** A copy that lies next to the pod's other values in memory, not among its large fabric8 form. Sorting by name reads it often. */
+    @SuppressWarnings("UnnecessaryStringBuilder") // Concatenation would share the characters.
+    private static String nearby(String name) {
+        return new StringBuilder(name.length()).append(name).toString();
+    }
+
+    private static PodState state(Pod pod, PodStatus status, PodRequests requests) {
+        String nodeName = Fields.text(pod.getSpec().getNodeName());
+        String nominated = nodeName.isEmpty() ? Fields.text(status.getNominatedNodeName()) : "";
+        PodState.Phase phase = switch (Fields.text(status.getPhase())) {
+            case "Succeeded", "Failed" -> PodState.Phase.FINISHED;
+            case "Pending" ->
+                nodeName.isEmpty() && !Metadata.isRecord(pod) ? PodState.Phase.PLANNED : PodState.Phase.PENDING;
+            default ->
+                !nodeName.isEmpty()
+                        ? PodState.Phase.RUNNING
+                        : Metadata.isRecord(pod) ? PodState.Phase.PENDING : PodState.Phase.PLANNED;
+        };
+        // A running pod written by hand has no conditions, and is meant to be healthy.
+        boolean ready = phase == PodState.Phase.RUNNING && Fields.isEmpty(status.getConditions());
+        for (PodCondition condition : Fields.list(status.getConditions())) {
+            ready |= "Ready".equals(condition.getType()) && "True".equals(condition.getStatus());
+        }
+        return new PodState(
+                phase,
+                nodeName.isEmpty() ? null : nodeName,
+                ready,
+                pod.getMetadata().getDeletionTimestamp() != null,
+                nominated.isEmpty() ? null : nominated,
+                Fields.each(
+                        "spec.schedulingGates",
+                        pod.getSpec().getSchedulingGates(),
+                        gate -> Fields.required("name", gate.getName())),
+                nodeName.isEmpty() ? null : Fields.in("status", () -> requests.resized(status)));
+    }
+
+    private static List<PodClaim> claims(PodSpec spec, PodStatus status) {
+        return Fields.isEmpty(spec.getResourceClaims())
+                ? List.of()
+                : Fields.each("spec.resourceClaims", spec.getResourceClaims(), claim -> claim(claim, status));
+    }
+
+    private static PodClaim claim(PodResourceClaim claim, PodStatus status) {
+        String name = Fields.required("name", claim.getName());
+        if (!Fields.text(claim.getResourceClaimName()).isEmpty()) {
+            return new PodClaim(name, claim.getResourceClaimName(), null, null);
+        }
+        if (Fields.text(claim.getResourceClaimTemplateName()).isEmpty()) {
+            throw new InputException("needs a resourceClaimName or a resourceClaimTemplateName");
+        }
+        String made = Fields.list(status.getResourceClaimStatuses()).stream()
+                .filter(entry -> name.equals(entry.getName()) && entry.getResourceClaimName() != null)
+                .map(entry -> entry.getResourceClaimName())
+                .findFirst()
+                .orElse(null);
+        return new PodClaim(name, made, claim.getResourceClaimTemplateName(), null);
+    }
+}
