@@ -3,7 +3,6 @@ package dev.stowage.simulator;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 
 /** Pending pods that every filter judges alike, in the order of their names. A class only decides what may be skipped. */
@@ -11,7 +10,7 @@ public final class PodClass {
     private final List<PodInfo> pods;
 
     PodClass(List<PodInfo> pods) {
-        this.pods = Collections.unmodifiableList(pods);
+        this.pods = List.copyOf(pods);
     }
 
     /** Never empty. */
@@ -33,7 +32,7 @@ public final class PodClass {
         if (count >= size()) {
             throw new IllegalArgumentException("a class cannot be empty, and this one has only " + size() + " pods");
         }
-        return new PodClass(pods.subList(count, size()));
+        return count == 0 ? this : new PodClass(pods.subList(count, size()));
     }
 
     /**

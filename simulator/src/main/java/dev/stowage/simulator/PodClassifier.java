@@ -15,16 +15,24 @@ import dev.stowage.snapshot.model.PodVolume;
 import dev.stowage.snapshot.storage.Storage;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
 /** Sorts pending pods into {@link PodClass classes}. */
 final class PodClassifier {
-    private final List<PodInfo> pods;
+    /** A pod, and the members of its class so far. */
+    private record Known(PodInfo pod, List<PodInfo> members) {}
+
+    /** The pending pods in the order of their names, cut into runs of replicas. One pod can speak for a run. */
+    private final List<List<PodInfo>> runs;
+
     private final SnapshotView cluster;
     private final SchedulerPluginRunner runner;
     private final Set<String> selectedKeys = new HashSet<>();
@@ -37,10 +45,13 @@ final class PodClassifier {
             SchedulerPluginRunner runner) {
         this.cluster = cluster;
         this.runner = runner;
-        pods = new ArrayList<>(pending);
-        pods.sort((a, b) -> a.key().compareTo(b.key()));
+        List<PodInfo> pods = new ArrayList<>(pending);
+        runs = runsIfSorted(pods).orElseGet(() -> {
+            pods.sort(Comparator.comparing(PodInfo::key));
+            return runsIfSorted(pods).orElseThrow();
+        });
         InterPodAffinity.keysSelectedByPlacedPods(cluster).forEach(selectedKeys::add);
-        survey(pods);
+        survey(runs.stream().map(run -> run.get(0)).toList());
         survey(newcomers);
         cluster.objects().nominations().values().forEach(this::survey);
     }
@@ -63,31 +74,54 @@ final class PodClassifier {
 
     List<PodClass> classes() {
         Map<Object, List<PodInfo>> byKey = new LinkedHashMap<>();
-        List<PodInfo> members = List.of();
-        PodInfo previous = null;
-        for (PodInfo pod : pods) {
-            if (previous == null || !areReplicas(previous, pod)) {
-                members = byKey.computeIfAbsent(keyOf(pod), unused -> new ArrayList<>());
+        // Shapes are interned, so this finds a replica that is not a neighbour, without the cost of a key.
+        IdentityHashMap<PodShape, Known> byShape = new IdentityHashMap<>();
+        for (List<PodInfo> run : runs) {
+            PodInfo pod = run.get(0);
+            Known known = byShape.get(pod.shape());
+            if (known == null || !areReplicas(known.pod(), pod)) {
+                known = new Known(pod, byKey.computeIfAbsent(keyOf(pod), unused -> new ArrayList<>()));
+                if (speaksForReplicas(pod)) {
+                    byShape.put(pod.shape(), known);
+                }
             }
-            members.add(pod);
-            previous = pod;
+            known.members().addAll(run);
         }
         return byKey.values().stream().map(PodClass::new).toList();
     }
 
-    /** Replicas sort next to each other and share their parts, so this spares most pods their key. */
-    private boolean areReplicas(PodInfo a, PodInfo b) {
-        return a.shape().equals(b.shape())
-                && a.labels().equals(b.labels())
-                && a.state().equals(b.state())
-                && a.namespace().equals(b.namespace())
-                && isPlain(a)
-                && isPlain(b)
-                && hasOnlyBuiltInFilters(a);
+    /** Pods mostly come sorted, and then this is the only pass that visits each. */
+    private Optional<List<List<PodInfo>>> runsIfSorted(List<PodInfo> pods) {
+        List<List<PodInfo>> found = new ArrayList<>();
+        for (int start = 0, end = 1; start < pods.size(); end++) {
+            if (end < pods.size()
+                    && pods.get(end - 1).key().compareTo(pods.get(end).key()) > 0) {
+                return Optional.empty();
+            }
+            if (end == pods.size()
+                    || !areReplicas(pods.get(start), pods.get(end))
+                    || (end == start + 1 && !speaksForReplicas(pods.get(start)))) {
+                found.add(pods.subList(start, end));
+                start = end;
+            }
+        }
+        return Optional.of(found);
     }
 
-    private static boolean isPlain(PodInfo pod) {
-        return pod.volumes().isEmpty() && pod.claims().isEmpty() && pod.state().nominatedNode() == null;
+    private static boolean areReplicas(PodInfo a, PodInfo b) {
+        return Objects.equals(a.shape(), b.shape())
+                && Objects.equals(a.labels(), b.labels())
+                && Objects.equals(a.state(), b.state())
+                && a.namespace().equals(b.namespace())
+                && b.volumes().isEmpty()
+                && b.claims().isEmpty();
+    }
+
+    private boolean speaksForReplicas(PodInfo pod) {
+        return pod.volumes().isEmpty()
+                && pod.claims().isEmpty()
+                && pod.state().nominatedNode() == null
+                && hasOnlyBuiltInFilters(pod);
     }
 
     /** Users' plugins come last, and may read anything. */

@@ -5,6 +5,7 @@ import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Reservation;
 import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.ClusterObjects;
 import dev.stowage.snapshot.ClusterSnapshot;
@@ -12,6 +13,8 @@ import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +24,17 @@ import org.jspecify.annotations.Nullable;
 public final class SchedulingCycle {
     private static final String NOMINATED = "room is held for nominated pods: ";
 
-    private record Step(FilterPlugin source, NodeFilter filter) {
+    /**
+     * What PreFilter gave for one plugin.
+     *
+     * @param filter null if the plugin has nothing to check on a node
+     * @param classWide whether this also holds for the other pods of the class
+     */
+    private record Step(
+            FilterPlugin source,
+            @Nullable NodeFilter filter,
+            @Nullable Set<String> onlyNodes,
+            boolean classWide) {
         String plugin() {
             return source.name();
         }
@@ -30,8 +43,8 @@ public final class SchedulingCycle {
     private final List<FilterPlugin> plugins;
     private final ClusterSnapshot snapshot;
     private final PodInfo pod;
-    private final List<Step> steps = new ArrayList<>(8);
-    private @Nullable Step narrowing;
+    private final Verdict admission;
+    private final Step[] steps;
     private Verdict preFilter;
 
     /** Runs PreFilter, unless the pod was stopped before it. */
@@ -39,25 +52,57 @@ public final class SchedulingCycle {
         this.plugins = plugins;
         this.snapshot = snapshot;
         this.pod = pod;
+        this.admission = admission;
         preFilter = admission;
+        List<Step> needed = new ArrayList<>(8);
         for (int i = 0; admission.fits() && i < plugins.size(); i++) {
-            PreFilterResult result = plugins.get(i).preFilter(pod, snapshot);
-            if (result instanceof Verdict verdict) {
-                // The first objection stands, except that a pod which cannot be evaluated never counts as rejected.
-                if (!verdict.fits() && (preFilter.fits() || (isUnknown(verdict) && !isUnknown(preFilter)))) {
-                    preFilter = verdict.by(plugins.get(i).name());
-                }
-            } else {
-                add(new Step(plugins.get(i), (NodeFilter) result));
+            Step step = note(plugins.get(i), plugins.get(i).preFilter(pod, snapshot));
+            if (step.filter() != null || !step.classWide()) {
+                needed.add(step);
             }
         }
+        steps = needed.toArray(new Step[0]);
     }
 
-    private void add(Step step) {
-        steps.add(step);
-        if (narrowing == null && step.filter().onlyNodes().isPresent()) {
-            narrowing = step;
+    private SchedulingCycle(SchedulingCycle earlier, PodInfo pod) {
+        this.pod = pod;
+        plugins = earlier.plugins;
+        snapshot = earlier.snapshot;
+        admission = earlier.admission;
+        preFilter = admission;
+        Step[] renewed = earlier.steps;
+        for (int i = 0; i < renewed.length; i++) {
+            Step step = renewed[i];
+            if (!step.classWide()) {
+                PreFilterResult result = step.source().preFilter(pod, snapshot);
+                // Most pods are skipped again, and then the cycles can share their steps.
+                if (step.filter() != null || !PreFilterResult.SKIP.equals(result)) {
+                    renewed = renewed == earlier.steps ? renewed.clone() : renewed;
+                    renewed[i] = note(step.source(), result);
+                }
+            }
         }
+        steps = renewed;
+    }
+
+    /**
+     * Starts the cycle of another pod of the same {@link PodClass}, and repeats only the PreFilters whose result can differ.
+     * The snapshot may have changed, but only by pods and nodes that came or went.
+     */
+    public SchedulingCycle nextInClass(PodInfo other) {
+        return new SchedulingCycle(this, other);
+    }
+
+    private Step note(FilterPlugin plugin, PreFilterResult result) {
+        if (result instanceof Verdict verdict) {
+            // The first objection stands, except that a pod which cannot be evaluated never counts as rejected.
+            if (!verdict.fits() && (preFilter.fits() || (isUnknown(verdict) && !isUnknown(preFilter)))) {
+                preFilter = verdict.by(plugin.name());
+            }
+            return new Step(plugin, null, null, verdict.equals(ClassWideFilter.SKIP_CLASS));
+        }
+        NodeFilter filter = (NodeFilter) result;
+        return new Step(plugin, filter, filter.onlyNodes().orElse(null), filter instanceof ClassWideFilter);
     }
 
     private static boolean isUnknown(Verdict verdict) {
@@ -111,16 +156,19 @@ public final class SchedulingCycle {
     }
 
     private Verdict runFilters(NodeInfo node) {
-        if (narrowing != null && !narrowing.filter().onlyNodes().orElseThrow().contains(node.name())) {
-            return Verdict.rejected("node(s) didn't satisfy plugin(s) [" + narrowing.plugin() + "]")
-                    .lasting()
-                    .unresolvable()
-                    .by(narrowing.plugin());
+        for (Step step : steps) {
+            if (step.onlyNodes() != null && !step.onlyNodes().contains(node.name())) {
+                return Verdict.rejected("node(s) didn't satisfy plugin(s) [" + step.plugin() + "]")
+                        .lasting()
+                        .unresolvable()
+                        .by(step.plugin());
+            }
         }
-        for (int i = 0; i < steps.size(); i++) {
-            Verdict verdict = steps.get(i).filter().filter(node);
+        for (Step step : steps) {
+            Verdict verdict =
+                    step.filter() == null ? Verdict.FITS : step.filter().filter(node);
             if (!verdict.fits()) {
-                return verdict.by(steps.get(i).plugin());
+                return verdict.by(step.plugin());
             }
         }
         return Verdict.FITS;
@@ -131,9 +179,9 @@ public final class SchedulingCycle {
         if (!verdict.details().isEmpty() || !preFilter.fits() || nodes.isEmpty()) {
             return verdict.details();
         }
-        return steps.stream()
+        return Stream.of(steps)
                 .filter(step -> step.plugin().equals(verdict.plugin()))
-                .flatMap(step -> step.filter().details(nodes).stream())
+                .flatMap(step -> step.filter() == null ? Stream.empty() : step.filter().details(nodes).stream())
                 .toList();
     }
 
@@ -151,10 +199,13 @@ public final class SchedulingCycle {
 
     Verdict reserve(NodeInfo node) {
         ClusterObjects objects = snapshot.objects();
-        for (int i = 0; i < steps.size(); i++) {
-            Reservation reservation = steps.get(i).filter().reserve(node);
+        for (Step step : steps) {
+            if (step.filter() == null || step.classWide()) {
+                continue;
+            }
+            Reservation reservation = step.filter().reserve(node);
             if (!reservation.verdict().fits()) {
-                return reservation.verdict().by(steps.get(i).plugin());
+                return reservation.verdict().by(step.plugin());
             }
             objects = reservation.applyTo(objects);
         }

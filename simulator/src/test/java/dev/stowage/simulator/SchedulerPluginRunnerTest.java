@@ -19,6 +19,7 @@ import dev.stowage.testdata.Pods;
 import dev.stowage.testdata.RandomClusters;
 import io.fabric8.kubernetes.api.model.Node;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -70,6 +71,32 @@ class SchedulerPluginRunnerTest {
         assertThat(custom.runFiltersUntilPassingNode(cluster.snapshot(), pod, node -> true)
                         .node())
                 .contains("c");
+    }
+
+    @Test
+    void aUsersPluginLooksAtEveryPodOfAClass() {
+        Cluster cluster = Cluster.of(
+                List.of(node("a").build(), pod("web-1").build(), pod("web-2").build()));
+        List<String> seen = new ArrayList<>();
+        FilterPlugin watcher = new FilterPlugin() {
+            @Override
+            public String name() {
+                return "Watcher";
+            }
+
+            @Override
+            public PreFilterResult preFilter(PodInfo pod, SnapshotView view) {
+                seen.add(pod.name());
+                return seen.size() == 1 ? PreFilterResult.SKIP : Verdict.rejected("one is enough");
+            }
+        };
+
+        SchedulingCycle second = runner.with(watcher)
+                .startCycle(cluster.snapshot(), cluster.pendingPods().get(0))
+                .nextInClass(cluster.pendingPods().get(1));
+
+        assertThat(seen).containsExactly("web-1", "web-2");
+        assertThat(second.preFilterVerdict().reasons()).containsExactly("one is enough");
     }
 
     @Test

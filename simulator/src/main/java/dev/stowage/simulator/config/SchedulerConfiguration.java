@@ -7,6 +7,7 @@ import dev.stowage.snapshot.internal.read.DumpReader;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.PodInfo;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.vavr.Lazy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,9 +20,20 @@ public final class SchedulerConfiguration {
     /** The kind of object that holds one. */
     public static final String KIND = "KubeSchedulerConfiguration";
 
+    /** The profiles by {@code schedulerName}, and the one for any other name. */
+    private record Profiles(Map<String, Profile> named, Profile fallback) {
+        Profiles with(Profile.Score score) {
+            Map<String, Profile> extended = new HashMap<>(named);
+            extended.replaceAll((name, profile) -> profile.with(score));
+            return new Profiles(extended, fallback.with(score));
+        }
+    }
+
     private final SchedulerPluginRunner runner;
-    private final Map<String, Profile> profiles;
-    private final Profile fallback;
+
+    /** Lazy, since only a question about scores or preemption needs them. */
+    private final Lazy<Profiles> profiles;
+
     private final QueueSettings queueSettings;
     private final List<String> warnings;
 
@@ -31,9 +43,13 @@ public final class SchedulerConfiguration {
             Profile fallback,
             QueueSettings queueSettings,
             List<String> warnings) {
+        this(runner, Lazy.of(() -> new Profiles(Map.copyOf(profiles), fallback)), queueSettings, warnings);
+    }
+
+    private SchedulerConfiguration(
+            SchedulerPluginRunner runner, Lazy<Profiles> profiles, QueueSettings queueSettings, List<String> warnings) {
         this.runner = runner;
-        this.profiles = Map.copyOf(profiles);
-        this.fallback = fallback;
+        this.profiles = profiles;
         this.queueSettings = queueSettings;
         this.warnings = List.copyOf(warnings);
     }
@@ -42,8 +58,9 @@ public final class SchedulerConfiguration {
     public static SchedulerConfiguration defaults() {
         return new SchedulerConfiguration(
                 SchedulerPluginRunner.withDefaultPlugins(),
-                Map.of("gke.io/optimize-utilization-scheduler", ProfileReader.withStrategy("MostAllocated")),
-                ProfileReader.withStrategy("LeastAllocated"),
+                Lazy.of(() -> new Profiles(
+                        Map.of("gke.io/optimize-utilization-scheduler", ProfileReader.withStrategy("MostAllocated")),
+                        ProfileReader.withStrategy("LeastAllocated"))),
                 QueueSettings.DEFAULT,
                 List.of());
     }
@@ -91,7 +108,8 @@ public final class SchedulerConfiguration {
 
     /** The profile of the pod's scheduler, or the default one if there is none of that name. */
     public Profile profileFor(PodInfo pod) {
-        return profiles.getOrDefault(pod.shape().schedulerName(), fallback);
+        Profiles all = profiles.get();
+        return all.named().getOrDefault(pod.shape().schedulerName(), all.fallback());
     }
 
     public QueueSettings queueSettings() {
@@ -105,7 +123,7 @@ public final class SchedulerConfiguration {
 
     /** This configuration with other filters, such as {@code runner().with(myFilter)}. */
     public SchedulerConfiguration withRunner(SchedulerPluginRunner changed) {
-        return new SchedulerConfiguration(changed, profiles, fallback, queueSettings, warnings);
+        return new SchedulerConfiguration(changed, profiles, queueSettings, warnings);
     }
 
     /** This configuration with one more score plugin in every profile. */
@@ -114,12 +132,10 @@ public final class SchedulerConfiguration {
             throw new IllegalArgumentException("the weight of " + plugin.name() + " must be at least 1, not " + weight);
         }
         Profile.Score score = new Profile.Score(plugin, weight);
-        Map<String, Profile> extended = new HashMap<>(profiles);
-        extended.replaceAll((name, profile) -> profile.with(score));
-        return new SchedulerConfiguration(runner, extended, fallback.with(score), queueSettings, warnings);
+        return new SchedulerConfiguration(runner, profiles.map(all -> all.with(score)), queueSettings, warnings);
     }
 
     public SchedulerConfiguration withQueueSettings(QueueSettings changed) {
-        return new SchedulerConfiguration(runner, profiles, fallback, changed, warnings);
+        return new SchedulerConfiguration(runner, profiles, changed, warnings);
     }
 }

@@ -5,6 +5,7 @@ import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.MissingObjects;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.devices.ClaimInfo;
@@ -27,7 +28,7 @@ public final class DynamicResources implements BuiltInFilter {
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         DraSnapshot devices = cluster.objects().dra();
         if (!devices.isEnabled()) {
-            return PreFilterResult.SKIP;
+            return ClassWideFilter.SKIP_CLASS;
         }
         String absentClass = ExtendedResources.absentClass(pod, devices);
         if (absentClass != null && cluster.objects().unknownKinds().contains("DeviceClass")) {
@@ -35,7 +36,7 @@ public final class DynamicResources implements BuiltInFilter {
         }
         Set<String> backed = ExtendedResources.backedByDevices(pod, cluster);
         if (pod.claims().isEmpty() && backed.isEmpty()) {
-            return PreFilterResult.SKIP;
+            return ClassWideFilter.SKIP_CLASS;
         }
         List<ClaimInfo> claims = new ArrayList<>(pod.claims().size());
         for (PodClaim entry : pod.claims()) {

@@ -1,11 +1,11 @@
 package dev.stowage.simulator.internal.plugins.nodeaffinity;
 
 import dev.stowage.simulator.framework.Action;
-import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
@@ -35,7 +35,7 @@ public final class NodeAffinity implements BuiltInFilter {
             .unresolvable();
 
     private record Filter(NodeRules rules, @Nullable NodeSelector added, Optional<Set<String>> onlyNodes)
-            implements NodeFilter {
+            implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             if (!admits(added, node.spec())) {
@@ -88,7 +88,7 @@ public final class NodeAffinity implements BuiltInFilter {
         NodeSelector required = rules.required();
         if (required == null) {
             return rules.nodeSelector().requirements().isEmpty() && added == null
-                    ? PreFilterResult.SKIP
+                    ? ClassWideFilter.SKIP_CLASS
                     : new Filter(rules, added, Optional.empty());
         }
         Optional<Set<String>> named = namedNodes(required);

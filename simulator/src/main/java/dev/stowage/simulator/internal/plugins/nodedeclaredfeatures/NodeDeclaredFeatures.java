@@ -1,11 +1,11 @@
 package dev.stowage.simulator.internal.plugins.nodedeclaredfeatures;
 
 import dev.stowage.simulator.framework.Action;
-import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
@@ -19,7 +19,7 @@ public final class NodeDeclaredFeatures implements BuiltInFilter {
             .lasting()
             .unresolvable();
 
-    private record Filter(List<String> features) implements NodeFilter {
+    private record Filter(List<String> features) implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             return node.spec().features().containsAll(features) ? Verdict.FITS : LACKING;
@@ -37,7 +37,7 @@ public final class NodeDeclaredFeatures implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         return pod.shape().nodeFeatures().isEmpty()
-                ? PreFilterResult.SKIP
+                ? ClassWideFilter.SKIP_CLASS
                 : new Filter(pod.shape().nodeFeatures());
     }
 

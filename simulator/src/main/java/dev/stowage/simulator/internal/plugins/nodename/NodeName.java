@@ -2,11 +2,11 @@ package dev.stowage.simulator.internal.plugins.nodename;
 
 import dev.stowage.simulator.framework.Action;
 import dev.stowage.simulator.framework.EventResource;
-import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
@@ -18,7 +18,7 @@ public final class NodeName implements BuiltInFilter {
             .lasting()
             .unresolvable();
 
-    private record Filter(String name) implements NodeFilter {
+    private record Filter(String name) implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             return node.name().equals(name) ? Verdict.FITS : OTHER_NODE;
@@ -33,7 +33,7 @@ public final class NodeName implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         String name = pod.state().nodeName();
-        return name == null ? PreFilterResult.SKIP : new Filter(name);
+        return name == null ? ClassWideFilter.SKIP_CLASS : new Filter(name);
     }
 
     @Override

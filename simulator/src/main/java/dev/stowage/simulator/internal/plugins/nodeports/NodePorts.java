@@ -2,11 +2,11 @@ package dev.stowage.simulator.internal.plugins.nodeports;
 
 import dev.stowage.simulator.framework.Action;
 import dev.stowage.simulator.framework.EventResource;
-import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.HostPort;
@@ -20,7 +20,7 @@ public final class NodePorts implements BuiltInFilter {
     private static final Verdict TAKEN = Verdict.rejected("node(s) didn't have free ports for the requested pod ports")
             .lasting();
 
-    private record Filter(List<HostPort> wanted) implements NodeFilter {
+    private record Filter(List<HostPort> wanted) implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             for (PodInfo other : node.pods()) {
@@ -57,7 +57,7 @@ public final class NodePorts implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         return pod.shape().hostPorts().isEmpty()
-                ? PreFilterResult.SKIP
+                ? ClassWideFilter.SKIP_CLASS
                 : new Filter(pod.shape().hostPorts());
     }
 

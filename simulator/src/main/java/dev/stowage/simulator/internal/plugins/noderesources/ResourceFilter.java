@@ -1,7 +1,7 @@
 package dev.stowage.simulator.internal.plugins.noderesources;
 
-import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.Resources;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * @param backedByDevices the resources that DynamicResources checks instead, on a node that does not advertise them
  */
 record ResourceFilter(Resources requests, Set<String> backedByDevices, Predicate<String> ignored)
-        implements NodeFilter {
+        implements ClassWideFilter {
     @Override
     public Verdict filter(NodeInfo node) {
         for (int i = 0; i < requests.size(); i++) {

@@ -6,6 +6,7 @@ import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
@@ -19,7 +20,7 @@ public final class NodeUnschedulable implements BuiltInFilter {
     private static final Verdict CORDONED =
             Verdict.rejected("node(s) were unschedulable").lasting().unresolvable();
 
-    private static final NodeFilter FILTER = new NodeFilter() {
+    private static final NodeFilter FILTER = new ClassWideFilter() {
         @Override
         public Verdict filter(NodeInfo node) {
             return node.spec().unschedulable() ? CORDONED : Verdict.FITS;
@@ -33,7 +34,9 @@ public final class NodeUnschedulable implements BuiltInFilter {
 
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
-        return Taint.UNSCHEDULABLE.isToleratedBy(pod.shape().nodeRules().tolerations()) ? PreFilterResult.SKIP : FILTER;
+        return Taint.UNSCHEDULABLE.isToleratedBy(pod.shape().nodeRules().tolerations())
+                ? ClassWideFilter.SKIP_CLASS
+                : FILTER;
     }
 
     @Override

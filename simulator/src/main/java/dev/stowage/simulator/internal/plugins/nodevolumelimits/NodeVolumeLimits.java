@@ -8,6 +8,7 @@ import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
@@ -82,7 +83,7 @@ public final class NodeVolumeLimits implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         Storage storage = cluster.objects().storage();
-        return pod.volumes().isEmpty() ? PreFilterResult.SKIP : new Filter(Attachable.of(pod, storage), storage);
+        return pod.volumes().isEmpty() ? ClassWideFilter.SKIP_CLASS : new Filter(Attachable.of(pod, storage), storage);
     }
 
     @Override

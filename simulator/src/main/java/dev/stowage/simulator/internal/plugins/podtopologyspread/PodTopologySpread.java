@@ -3,6 +3,7 @@ package dev.stowage.simulator.internal.plugins.podtopologyspread;
 import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Counts;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.PodInfo;
@@ -16,7 +17,7 @@ public final class PodTopologySpread implements BuiltInFilter {
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         List<SpreadConstraint> constraints = pod.shape().podRules().spread();
         if (constraints.isEmpty()) {
-            return PreFilterResult.SKIP;
+            return ClassWideFilter.SKIP_CLASS;
         }
         List<String> keys = constraints.stream()
                 .filter(SpreadConstraint::required)
@@ -35,7 +36,7 @@ public final class PodTopologySpread implements BuiltInFilter {
                         constraint, domains, spread.pods(), minimum, (long) minimum + constraint.maxSkew() - self));
             }
         }
-        return limits.isEmpty() ? PreFilterResult.SKIP : new SpreadFilter(limits);
+        return limits.isEmpty() ? ClassWideFilter.SKIP_CLASS : new SpreadFilter(limits);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.stowage.simulator.internal.plugins.tainttoleration;
 
 import dev.stowage.simulator.framework.Action;
-import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
@@ -19,7 +19,7 @@ public final class TaintToleration implements BuiltInFilter {
     private static final Verdict TAINTED =
             Verdict.rejected("node(s) had untolerated taint(s)").lasting().unresolvable();
 
-    private record Filter(NodeRules rules) implements NodeFilter {
+    private record Filter(NodeRules rules) implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             return rules.tolerates(node.spec()) ? Verdict.FITS : TAINTED;

@@ -6,6 +6,7 @@ import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.MissingObjects;
 import dev.stowage.snapshot.SnapshotView;
@@ -27,7 +28,7 @@ public final class VolumeBinding implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         if (pod.volumes().isEmpty()) {
-            return PreFilterResult.SKIP;
+            return ClassWideFilter.SKIP_CLASS;
         }
         Storage storage = cluster.objects().storage();
         List<VolumeClaim> claims = new ArrayList<>();

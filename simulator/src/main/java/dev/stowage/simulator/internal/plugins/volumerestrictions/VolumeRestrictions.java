@@ -8,6 +8,7 @@ import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.internal.ClaimUsers;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.MissingObjects;
 import dev.stowage.simulator.internal.Phrases;
@@ -57,7 +58,7 @@ public final class VolumeRestrictions implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         if (pod.volumes().isEmpty()) {
-            return PreFilterResult.SKIP;
+            return ClassWideFilter.SKIP_CLASS;
         }
         List<PodVolume.Disk> disks = new ArrayList<>();
         List<String> taken = new ArrayList<>();

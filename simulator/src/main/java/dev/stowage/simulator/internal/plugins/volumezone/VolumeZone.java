@@ -9,6 +9,7 @@ import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.MissingObjects;
 import dev.stowage.snapshot.SnapshotView;
@@ -63,7 +64,7 @@ public final class VolumeZone implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         if (pod.volumes().isEmpty()) {
-            return PreFilterResult.SKIP;
+            return ClassWideFilter.SKIP_CLASS;
         }
         Storage storage = cluster.objects().storage();
         List<Location> locations = new ArrayList<>();

@@ -1,0 +1,14 @@
+package dev.stowage.simulator.internal;
+
+import dev.stowage.simulator.framework.NodeFilter;
+import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Verdict;
+
+/**
+ * A filter that was made from nothing but what the pods of a class have in common. It serves all of them, however many
+ * pods and nodes come and go, so a packer need not run PreFilter again. It reserves nothing.
+ */
+public interface ClassWideFilter extends NodeFilter {
+    /** {@link PreFilterResult#SKIP}, with the same promise. */
+    PreFilterResult SKIP_CLASS = Verdict.FITS.lasting();
+}
