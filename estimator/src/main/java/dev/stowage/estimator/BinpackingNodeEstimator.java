@@ -2,6 +2,7 @@ package dev.stowage.estimator;
 
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.internal.ZoneWarning;
 import dev.stowage.estimator.internal.packing.Backlog;
 import dev.stowage.estimator.internal.packing.PackingProblem;
 import dev.stowage.estimator.internal.packing.PackingSettings;
@@ -18,7 +19,6 @@ import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -27,7 +27,6 @@ import java.util.function.Supplier;
  * pool, which never changes the answer.
  */
 public final class BinpackingNodeEstimator {
-    private static final long DEFAULT_STEPS = 200_000_000;
 
     private final SchedulerConfiguration scheduler;
     private final PackingSettings settings;
@@ -47,7 +46,11 @@ public final class BinpackingNodeEstimator {
     public BinpackingNodeEstimator(SchedulerConfiguration scheduler) {
         this(
                 scheduler,
-                new PackingSettings(scheduler.runner(), PodOrderer.decreasing(), Limiter.groupSize(), DEFAULT_STEPS),
+                new PackingSettings(
+                        scheduler.runner(),
+                        PodOrderer.decreasing(),
+                        Limiter.groupSize(),
+                        PackingSettings.DEFAULT_STEPS),
                 Strategy.FIRST_FIT,
                 Integer.MIN_VALUE);
     }
@@ -127,20 +130,12 @@ public final class BinpackingNodeEstimator {
                 backlog.notEvaluated().appendAll(estimates.flatMap(GroupEstimate::notEvaluated));
         Vector<String> warnings = backlog.warnings()
                 .appendAll(NotEvaluated.partialDumpWarning(anywhere).stream().toList())
-                .appendAll(estimates.flatMap(
-                        estimate -> zoneWarning(estimate).stream().toList()));
+                .appendAll(estimates
+                        .filter(estimate -> estimate.nodes() > 0)
+                        .flatMap(estimate -> ZoneWarning.of(estimate.group())));
         if (strategy == Strategy.TIGHT && estimates.exists(estimate -> estimate.nodes() > 1)) {
             warnings = warnings.append(Tight.CAVEAT);
         }
         return new Estimate(backlog.placed(), estimates, Vector.empty(), backlog.notEvaluated(), warnings);
-    }
-
-    private static Optional<String> zoneWarning(GroupEstimate estimate) {
-        if (estimate.nodes() == 0 || estimate.group().templates().size() == 1) {
-            return Optional.empty();
-        }
-        return Optional.of("group " + estimate.group().name() + " spans "
-                + estimate.group().templates().size()
-                + " zones; each new node is given a zone that admits its pods, but the cloud may choose another");
     }
 }

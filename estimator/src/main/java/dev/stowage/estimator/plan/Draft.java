@@ -5,6 +5,7 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.FreeRoom;
 import dev.stowage.estimator.internal.packing.Bins;
 import dev.stowage.estimator.internal.packing.Cursor;
+import dev.stowage.estimator.internal.packing.Cycles;
 import dev.stowage.estimator.internal.packing.StepBudget;
 import dev.stowage.simulator.PodClass;
 import dev.stowage.simulator.SchedulingCycle;
@@ -41,6 +42,7 @@ final class Draft {
     private final List<long[]> demands;
     private final List<Cursor> cursors;
     private final Map<Integer, Cursor> cursorsOnExisting = new HashMap<>();
+    private final Cycles cycles;
     private final int[] placed;
 
     Draft(Market market) {
@@ -49,6 +51,7 @@ final class Draft {
         budget = new StepBudget(market.settings().packing().steps());
         allowance = new Allowance(market);
         placed = new int[market.classes().size()];
+        cycles = new Cycles(snapshot, market.runner(), placed.length);
         demands = market.classes().stream()
                 .map(alike -> FreeRoom.neededBy(alike.sample(), market.runner()))
                 .toList();
@@ -182,8 +185,7 @@ final class Draft {
     }
 
     private SchedulingCycle cycle(int podClass) {
-        return market.runner()
-                .startCycle(snapshot, market.classes().get(podClass).pods().get(placed[podClass]));
+        return cycles.start(podClass, market.classes().get(podClass).pods().get(placed[podClass]));
     }
 
     private void record(int podClass, String node, OptionalInt position) {

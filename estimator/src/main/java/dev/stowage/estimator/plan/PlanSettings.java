@@ -15,7 +15,6 @@ record PlanSettings(
         Strategy strategy,
         int priorityCutoff,
         Workloads workloads) {
-    private static final long STEPS = 200_000_000;
 
     /** Whether a workload may get nodes for only some of its pods. */
     enum Workloads {
@@ -25,6 +24,9 @@ record PlanSettings(
 
     PackingSettings packing() {
         return new PackingSettings(
-                runner, PodOrderer.decreasing(), Limiter.all(List.of(Limiter.groupSize(), limiter)), STEPS);
+                runner,
+                PodOrderer.decreasing(),
+                Limiter.all(List.of(Limiter.groupSize(), limiter)),
+                PackingSettings.DEFAULT_STEPS);
     }
 }

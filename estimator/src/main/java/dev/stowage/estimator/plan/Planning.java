@@ -5,6 +5,7 @@ import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
+import dev.stowage.estimator.internal.ZoneWarning;
 import dev.stowage.estimator.internal.packing.Backlog;
 import dev.stowage.estimator.internal.packing.Tight;
 import dev.stowage.simulator.NotEvaluated;
@@ -100,13 +101,7 @@ final class Planning {
                 && settings.expanders().contains(Expander.PRICE)) {
             warnings.add("no group has a pricePerHour, so the price expander goes by the size of the nodes");
         }
-        scaleUps.map(ScaleUp::group)
-                .filter(group -> group.templates().size() > 1)
-                .forEach(
-                        group -> warnings.add(
-                                "group " + group.name() + " spans "
-                                        + group.templates().size()
-                                        + " zones; each new node is given a zone that admits its pods, but the cloud may choose another"));
+        scaleUps.forEach(scaleUp -> warnings.addAll(ZoneWarning.of(scaleUp.group())));
         return warnings;
     }
 }

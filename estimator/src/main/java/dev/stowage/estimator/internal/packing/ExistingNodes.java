@@ -3,6 +3,7 @@ package dev.stowage.estimator.internal.packing;
 import dev.stowage.estimator.Placement;
 import dev.stowage.simulator.PodClass;
 import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.simulator.SchedulingCycle;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.Fork;
@@ -68,11 +69,12 @@ public final class ExistingNodes {
         List<Cursor> cursors = classes.stream()
                 .map(pods -> new Cursor(snapshot, bins, demandOf(pods.sample()), budget))
                 .toList();
+        Cycles cycles = new Cycles(snapshot, runner, classes.size());
         for (int before = -1; before < placed.size(); ) {
             before = placed.size();
             for (int i = 0; i < classes.size(); i++) {
                 while (done[i] < classes.get(i).size()
-                        && place(classes.get(i).pods().get(done[i]), cursors.get(i))) {
+                        && place(cycles.start(i, classes.get(i).pods().get(done[i])), cursors.get(i))) {
                     done[i]++;
                 }
             }
@@ -92,9 +94,9 @@ public final class ExistingNodes {
                 .toArray();
     }
 
-    private boolean place(PodInfo pod, Cursor cursor) {
-        OptionalInt bin = cursor.place(runner.startCycle(snapshot, pod));
-        bin.ifPresent(found -> placed.add(new Placement(pod, bins.name(found))));
+    private boolean place(SchedulingCycle cycle, Cursor cursor) {
+        OptionalInt bin = cursor.place(cycle);
+        bin.ifPresent(found -> placed.add(new Placement(cycle.pod(), bins.name(found))));
         return bin.isPresent();
     }
 

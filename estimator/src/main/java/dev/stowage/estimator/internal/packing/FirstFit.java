@@ -7,7 +7,9 @@ import dev.stowage.simulator.PodClass;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,15 +44,18 @@ public final class FirstFit implements PackingStrategy {
 
     /** Places the classes' pods in this order, again and again until a pass places none: spread and affinity can reopen a node. */
     public static void fill(Packing packing, List<Integer> order) {
-        fill(packing, order, () -> {});
+        fill(packing, order, () -> true);
     }
 
-    private static void fill(Packing packing, List<Integer> order, Runnable afterEachPod) {
+    /** After each pod, the callback says whether to go on. */
+    private static void fill(Packing packing, List<Integer> order, BooleanSupplier afterEachPod) {
         for (int before = -1; before < packing.placed(); ) {
             before = packing.placed();
             for (int podClass : order) {
                 while (packing.placeNext(podClass)) {
-                    afterEachPod.run();
+                    if (!afterEachPod.getAsBoolean()) {
+                        return;
+                    }
                 }
             }
         }
@@ -102,12 +107,17 @@ public final class FirstFit implements PackingStrategy {
             }
             List<Integer> order = sorted(sizes, comparator);
             if (tried.add(List.of(order, retry))) {
-                Packed packed = problem.snapshot().tryOut(() -> pack(order, retry));
-                best = best == null || Packed.bestFirst(problem.classes()).compare(packed, best) < 0 ? packed : best;
+                problem.snapshot().tryOut(() -> pack(order, retry)).ifPresent(this::keepIfBetter);
             }
         }
 
-        private Packed pack(List<Integer> order, Retry retry) {
+        private void keepIfBetter(Packed packed) {
+            best = best == null || Packed.bestFirst(problem.classes()).compare(packed, best) < 0 ? packed : best;
+        }
+
+        /** Gives up once it has as many nodes as a packing of all the pods, since it can no longer beat that. */
+        private Optional<Packed> pack(List<Integer> order, Retry retry) {
+            int tooMany = best == null || leavesPodsOut() ? Integer.MAX_VALUE : best.nodes();
             Packing packing = new Packing(problem);
             int[] followers = retry == Retry.AFTER_EACH_PASS
                     ? new int[0]
@@ -122,8 +132,9 @@ public final class FirstFit implements PackingStrategy {
                         placed = packing.waiting(follower) > 0 && packing.placeOnOpenNode(follower);
                     }
                 }
+                return packing.nodes() < tooMany;
             });
-            return packing.finish();
+            return packing.nodes() < tooMany ? Optional.of(packing.finish()) : Optional.empty();
         }
     }
 }

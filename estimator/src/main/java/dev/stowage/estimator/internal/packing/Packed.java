@@ -1,7 +1,5 @@
 package dev.stowage.estimator.internal.packing;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.Placement;
@@ -10,17 +8,15 @@ import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The outcome of a {@link Packing}. It holds on to the final state of the new nodes, so it outlives the fork. */
 public final class Packed {
     private final List<NodeInfo> nodes;
+    private final List<List<PodInfo>> podsByNode;
     private final List<Placement> placements;
     private final DraSnapshot dra;
     private final int[] placedByClass;
@@ -29,12 +25,14 @@ public final class Packed {
 
     Packed(
             List<NodeInfo> nodes,
+            List<List<PodInfo>> podsByNode,
             List<Placement> placements,
             DraSnapshot dra,
             int[] placedByClass,
             int lowerBound,
             Leftovers left) {
         this.nodes = nodes;
+        this.podsByNode = podsByNode;
         this.placements = placements;
         this.dra = dra;
         this.placedByClass = placedByClass;
@@ -59,7 +57,7 @@ public final class Packed {
 
     /** This packing, with a bound that was proven another way if that is higher. */
     public Packed withLowerBound(int proven) {
-        return new Packed(nodes, placements, dra, placedByClass, Math.max(lowerBound, proven), left);
+        return new Packed(nodes, podsByNode, placements, dra, placedByClass, Math.max(lowerBound, proven), left);
     }
 
     public int nodes() {
@@ -87,11 +85,8 @@ public final class Packed {
     }
 
     public Vector<NewNode> newNodes() {
-        Map<String, List<PodInfo>> pods = new HashMap<>(2 * nodes.size());
-        placements.forEach(placement -> pods.computeIfAbsent(placement.node(), unused -> new ArrayList<>())
-                .add(placement.pod()));
-        return Vector.ofAll(nodes)
-                .map(node -> new NewNode(
-                        node, Vector.ofAll(requireNonNull(pods.get(node.name()))), DeviceCount.on(node, dra)));
+        return Vector.tabulate(
+                nodes.size(),
+                i -> new NewNode(nodes.get(i), Vector.ofAll(podsByNode.get(i)), DeviceCount.on(nodes.get(i), dra)));
     }
 }

@@ -22,9 +22,11 @@ public final class Packing {
     private final List<NodeTemplate> templates;
     private final Bins bins;
     private final List<Cursor> cursors;
+    private final Cycles cycles;
     private final int[] placedByClass;
     private final int[] nodesByTemplate;
     private final List<Placement> placements = new ArrayList<>();
+    private final List<List<PodInfo>> podsByNode = new ArrayList<>();
 
     public Packing(PackingProblem problem) {
         this.problem = problem;
@@ -33,6 +35,7 @@ public final class Packing {
         bins = new Bins(problem.dimensions().width());
         placedByClass = new int[problem.classes().size()];
         nodesByTemplate = new int[templates.size()];
+        cycles = new Cycles(snapshot, problem.runner(), placedByClass.length);
         cursors = IntStream.range(0, placedByClass.length)
                 .mapToObj(i -> new Cursor(snapshot, bins, problem.dimensions().demandOf(i), problem.budget()))
                 .toList();
@@ -58,7 +61,7 @@ public final class Packing {
 
     /** Places the class's next pod on the first new node that takes it. */
     public boolean placeOnOpenNode(int podClass) {
-        OptionalInt bin = cursors.get(podClass).place(problem.runner().startCycle(snapshot, nextOf(podClass)));
+        OptionalInt bin = cursors.get(podClass).place(cycles.start(podClass, nextOf(podClass)));
         if (bin.isPresent()) {
             record(podClass, bin.getAsInt());
         }
@@ -100,6 +103,7 @@ public final class Packing {
             }
             fork.commit();
             nodesByTemplate[template]++;
+            podsByNode.add(new ArrayList<>());
             int bin = bins.add(node.name(), problem.dimensions().capacity());
             bins.take(bin, problem.dimensions().demandOf(podClass));
             record(podClass, bin);
@@ -120,7 +124,7 @@ public final class Packing {
 
     private boolean tryNode(int podClass, NodeInfo node) {
         return problem.budget()
-                .tryNode(problem.runner().startCycle(snapshot, nextOf(podClass)), node)
+                .tryNode(cycles.start(podClass, nextOf(podClass)), node)
                 .fits();
     }
 
@@ -129,7 +133,9 @@ public final class Packing {
     }
 
     private void record(int podClass, int bin) {
-        placements.add(new Placement(nextOf(podClass), bins.name(bin)));
+        PodInfo pod = nextOf(podClass);
+        placements.add(new Placement(pod, bins.name(bin)));
+        podsByNode.get(bin).add(pod);
         placedByClass[podClass]++;
     }
 
@@ -143,7 +149,13 @@ public final class Packing {
                 .mapToObj(bin -> snapshot.nodeInfo(bins.name(bin)))
                 .toList();
         return new Packed(
-                nodes, placements, snapshot.objects().dra(), placedByClass, problem.lowerBound(placedByClass), left);
+                nodes,
+                podsByNode,
+                placements,
+                snapshot.objects().dra(),
+                placedByClass,
+                problem.lowerBound(placedByClass),
+                left);
     }
 
     /** Asks what one more node would say. If it would take the pod, a limit or the budget is the cause. */
