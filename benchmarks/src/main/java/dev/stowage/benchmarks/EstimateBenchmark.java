@@ -24,11 +24,11 @@ import org.openjdk.jmh.annotations.Warmup;
  */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Warmup(iterations = 8, time = 2)
+@Warmup(iterations = 12, time = 2)
 @Measurement(iterations = 5, time = 2)
 @Fork(
         value = 1,
-        jvmArgsPrepend = {"-XX:+UseParallelGC", "-XX:+UseTransparentHugePages"})
+        jvmArgsPrepend = {"-Xms3g", "-XX:+AlwaysPreTouch", "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages"})
 @State(Scope.Benchmark)
 public class EstimateBenchmark {
     @Param("")
@@ -39,6 +39,8 @@ public class EstimateBenchmark {
     @Setup
     public void read() {
         objects = Dumps.objectsOf(dump);
+        // Otherwise the collector would copy the input again and again until it is old, and that would be timed.
+        System.gc();
     }
 
     @Benchmark
