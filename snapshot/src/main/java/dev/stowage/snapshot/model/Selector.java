@@ -1,5 +1,6 @@
 package dev.stowage.snapshot.model;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -39,9 +40,9 @@ public final class Selector {
         if (labels.isEmpty()) {
             return EVERYTHING;
         }
-        return of(labels.toMap().entrySet().stream()
-                .map(label -> Requirement.equal(label.getKey(), label.getValue()))
-                .toList());
+        List<Requirement> sorted = new ArrayList<>();
+        labels.toMap().forEach((key, value) -> sorted.add(Requirement.equal(key, value)));
+        return new Selector(List.copyOf(sorted));
     }
 
     public List<Requirement> requirements() {

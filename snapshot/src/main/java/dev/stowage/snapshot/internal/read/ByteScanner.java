@@ -101,9 +101,11 @@ final class ByteScanner {
             byte[] bytes = buffer;
             int end = limit;
             for (int at = position; at < end; at++) {
-                if (stops[bytes[at] & 0xff]) {
-                    position = at;
-                    return next();
+                int next = bytes[at] & 0xff;
+                if (stops[next]) {
+                    position = at + 1;
+                    line += next == '\n' ? 1 : 0;
+                    return next;
                 }
             }
             position = end;

@@ -90,12 +90,12 @@ final class Kinds {
             checkUnknownKind(type, object, warnings);
             return Optional.empty();
         }
-        if (!isInGroup(type, new ObjectType(served, type.kind()))) {
+        if (!served.equals(type.apiVersion()) && !isInGroup(type, new ObjectType(served, type.kind()))) {
             return Optional.empty();
         }
         Class<? extends HasMetadata> model = model(type.kind());
         Lint lint = isRecord(object) ? Lint.NONE : new Lint(warnings);
-        HasMetadata bound = new Binder(lint).bind(upgraded(type, object), model, UnusedFields.ofObject(type));
+        HasMetadata bound = new Binder(lint).bind(upgraded(type, object), model, UnusedFields.of(type, object));
         if (bound instanceof GenericKubernetesResource generic) {
             generic.setKind(type.kind());
             generic.setApiVersion(type.apiVersion());

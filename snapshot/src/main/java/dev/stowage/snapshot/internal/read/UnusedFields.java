@@ -38,7 +38,10 @@ final class UnusedFields {
     private static final Selection CONTAINER_STATUS =
             new Without("containerID", "image", "imageID", "lastState", "state", "user", "volumeMounts");
 
+    private static final Selection OBJECT = new Without().within("metadata", METADATA);
+
     private static final Selection POD_RECORD = new Without()
+            .within("metadata", METADATA)
             .within(
                     "spec",
                     new Without(
@@ -58,14 +61,16 @@ final class UnusedFields {
 
     private UnusedFields() {}
 
-    /** The selection for an object that is of the given type unless it states another. */
+    /** The selection for an object of this type that has been parsed whole. */
+    static Selection of(ObjectType type, Mapping object) {
+        return isPodRecord(object, type) ? POD_RECORD : OBJECT;
+    }
+
+    /** The selection for an object that is being parsed, and is of the given type unless it states another. */
     static Selection ofObject(ObjectType fallback) {
         return (key, object) -> {
-            if (key.equals("metadata")) {
-                return METADATA;
-            }
             boolean large = key.equals("spec") || key.equals("status");
-            return large && isPodRecord(object, fallback) ? POD_RECORD.field(key, object) : Selection.ALL;
+            return (large ? of(fallback, object) : OBJECT).field(key, object);
         };
     }
 

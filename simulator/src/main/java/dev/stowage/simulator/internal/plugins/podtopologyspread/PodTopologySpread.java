@@ -19,10 +19,12 @@ public final class PodTopologySpread implements BuiltInFilter {
         if (constraints.isEmpty()) {
             return ClassWideFilter.SKIP_CLASS;
         }
-        List<String> keys = constraints.stream()
-                .filter(SpreadConstraint::required)
-                .map(SpreadConstraint::topologyKey)
-                .toList();
+        List<String> keys = new ArrayList<>(constraints.size());
+        for (SpreadConstraint constraint : constraints) {
+            if (constraint.required()) {
+                keys.add(constraint.topologyKey());
+            }
+        }
         List<SpreadFilter.Limit> limits = new ArrayList<>();
         for (SpreadConstraint constraint : constraints) {
             if (constraint.required()) {
