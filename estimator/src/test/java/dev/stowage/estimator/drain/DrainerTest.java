@@ -10,9 +10,12 @@ import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.testdata.Pods;
+import dev.stowage.testdata.devices.Devices;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSetBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
+import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,36 @@ class DrainerTest {
                 .build();
     }
 
+    private static HasMetadata replicaSet(String name, int replicas) {
+        return new ReplicaSetBuilder()
+                .withNewMetadata()
+                .withName(name)
+                .withUid(name)
+                .endMetadata()
+                .withNewSpec()
+                .withReplicas(replicas)
+                .withNewTemplate()
+                .withSpec(pod(name).build().getSpec())
+                .endTemplate()
+                .endSpec()
+                .build();
+    }
+
+    private void givenGpuPod(String name, String node) {
+        given(
+                pod(name)
+                        .on(node)
+                        .spec(spec -> spec.addNewResourceClaim("gpu", name, null))
+                        .build(),
+                Devices.parse(
+                        ResourceClaim.class, """
+                {metadata: {name: %s, uid: %<s}, spec: {devices: {requests: [%s]}}, status: {
+                  reservedFor: [{resource: pods, name: %1$s, uid: %1$s}],
+                  allocation: {devices: {results: [{request: gpu, driver: %s, pool: %s, device: gpu-0}]},
+                    nodeSelector: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [%<s]}]}]}}}}
+                """.formatted(name, Devices.request("gpu", ""), Devices.DRIVER, node)));
+    }
+
     private static <T extends HasMetadata> T annotated(T object, String key, String value) {
         object.getMetadata().setAnnotations(Map.of(key, value));
         return object;
@@ -95,6 +128,37 @@ class DrainerTest {
         assertThat(reason(new Drainer())).contains(Obstacle.Reason.NOT_REPLICATED);
         assertThat(reason(new Drainer().allowing(Drainer.Evictable.CUSTOM_CONTROLLER_PODS)))
                 .isEmpty();
+    }
+
+    @Test
+    void aMissingControllerBlocksOnlyIfTheDumpHasMostOthersOfItsKind() {
+        given(pod("web-1").on("n1").build(), pod("api-1").on("n2").build(), replicaSet("api", 1));
+        assertThat(reason(new Drainer())).isEmpty();
+        given(pod("db-1").on("n2").build(), replicaSet("db", 1));
+        assertThat(reason(new Drainer())).contains(Obstacle.Reason.CONTROLLER_NOT_FOUND);
+    }
+
+    @Test
+    void aReplicaSetBelowTheMinimumBlocks() {
+        given(pod("web-1").on("n1").build(), replicaSet("web", 2));
+        assertThat(reason(new Drainer().withMinReplicaCount(2))).isEmpty();
+        assertThat(reason(new Drainer().withMinReplicaCount(3))).contains(Obstacle.Reason.MIN_REPLICAS_REACHED);
+    }
+
+    @Test
+    void aPodWithAClaimMovesOnlyToANodeWithAFreeDevice() {
+        given(Devices.deviceClass("gpu", ""), Devices.local("n1", 1, i -> ""), Devices.local("n2", 1, i -> ""));
+        givenGpuPod("train-1", "n1");
+        givenGpuPod("train-2", "n2");
+        assertThat(reason(new Drainer())).contains(Obstacle.Reason.NO_PLACE_TO_MOVE_PODS);
+
+        given(Devices.local("n3", 1, i -> ""));
+        Cluster cluster = Cluster.of(objects);
+        assertThat(new Drainer().each(cluster).node("n1").orElseThrow().moves())
+                .extracting(Placement::node)
+                .containsExactly("n3");
+        assertThat(new Drainer().together(cluster, List.of("n1", "n2")).removable())
+                .hasSize(1);
     }
 
     @Test
