@@ -183,6 +183,22 @@ class BinpackingNodeEstimatorTest {
         assertThat(estimate.warnings()).singleElement().asString().contains("the cloud may choose another");
     }
 
+    @Test
+    void podsThatSpreadOverZonesGoFirstSoThatOthersFillTheirNodes() {
+        Cluster cluster = cluster(
+                List.of(
+                        node("n1").pool("p").zone("a").cordoned().build(),
+                        node("n2").pool("p").zone("b").cordoned().build()),
+                replicas("large", 3, pod -> pod.cpu("2")),
+                replicas("small", 2, pod -> pod.cpu("1")),
+                replicas("web", 8, pod -> pod.cpu("500m").spreadOver(Pods.ZONE, 1)));
+
+        GroupEstimate group = estimator.estimate(cluster).groups().head();
+
+        assertThat(group.placed()).isEqualTo(13);
+        assertThat(group.nodes()).isEqualTo(3);
+    }
+
     /** Counts the filter calls, and the entries fed to an index, while a pod is placed on a new node. */
     @Test
     void aPlacementsCostDoesNotGrowWithTheCluster() {

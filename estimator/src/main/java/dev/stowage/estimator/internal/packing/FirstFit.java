@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,13 @@ public final class FirstFit implements PackingStrategy {
             throw new IllegalArgumentException("a PodOrderer must give at least one order");
         }
         orders.forEach(order -> search.attempt(order, Retry.AFTER_EACH_PASS));
+        Set<PodClass> choosy =
+                problem.classes().stream().filter(problem::mindsZone).collect(Collectors.toSet());
+        if (!choosy.isEmpty()) {
+            // Pods that can go to any zone fill the gaps that these leave, but not the other way round.
+            Comparator<PodOrderer.Size> choosyFirst = Comparator.comparing(size -> !choosy.contains(size.pods()));
+            orders.forEach(order -> search.attempt(choosyFirst.thenComparing(order), Retry.AFTER_EACH_PASS));
+        }
         if (search.leavesPodsOut()) {
             // When not all fit, the important ones go first, and small ones make the most of the room.
             orders.forEach(order -> search.attempt(BY_PRIORITY.thenComparing(order), Retry.AFTER_EACH_PASS));

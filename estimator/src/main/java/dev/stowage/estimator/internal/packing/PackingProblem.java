@@ -13,16 +13,22 @@ import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.Fork;
+import dev.stowage.snapshot.model.AffinityTerm;
+import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodRules;
+import dev.stowage.snapshot.model.SpreadConstraint;
 import io.vavr.collection.Seq;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The classes of pods that a new node of one group could take, measured against that node. Classes are known by their
@@ -36,6 +42,7 @@ public final class PackingProblem {
     private final Optional<Limiter.Room> room;
     private final Leftovers neverFit = new Leftovers();
     private final List<PodClass> classes = new ArrayList<>();
+    private final Set<PodClass> refusedInSomeZone = new HashSet<>();
     private final Dimensions dimensions;
     private final int[] perNode;
     private final List<String> names = new ArrayList<>();
@@ -80,6 +87,9 @@ public final class PackingProblem {
         for (int i = 0; i < candidates.size(); i++) {
             if (refusals.get(i).size() < group.templates().size()) {
                 classes.add(candidates.get(i));
+                if (!refusals.get(i).isEmpty()) {
+                    refusedInSomeZone.add(candidates.get(i));
+                }
             } else {
                 neverFit.add(
                         candidates.get(i).pods(),
@@ -204,6 +214,16 @@ public final class PackingProblem {
                             perNode[i] < dimensions.bySize(i) ? OptionalInt.of(perNode[i]) : OptionalInt.empty());
                 })
                 .toList();
+    }
+
+    /** Whether the group spans zones, and the pods need room in particular ones or in all. */
+    boolean mindsZone(PodClass pods) {
+        PodRules rules = pods.sample().shape().podRules();
+        Stream<String> topologies = Stream.concat(
+                rules.spread().stream().filter(SpreadConstraint::required).map(SpreadConstraint::topologyKey),
+                rules.antiAffinity().stream().map(AffinityTerm::topologyKey));
+        return refusedInSomeZone.contains(pods)
+                || (group.templates().size() > 1 && !topologies.allMatch(Labels.HOSTNAME::equals));
     }
 
     /** An upper bound on the pods of a class that one node can hold; at least 1. */
