@@ -27,7 +27,6 @@ import java.util.function.Supplier;
  * pool, which never changes the answer.
  */
 public final class BinpackingNodeEstimator {
-
     private final SchedulerConfiguration scheduler;
     private final PackingSettings settings;
     private final Strategy strategy;

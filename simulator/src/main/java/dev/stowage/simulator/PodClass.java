@@ -9,8 +9,9 @@ import java.util.List;
 public final class PodClass {
     private final List<PodInfo> pods;
 
+    /** The list must be immutable. */
     PodClass(List<PodInfo> pods) {
-        this.pods = List.copyOf(pods);
+        this.pods = pods;
     }
 
     /** Never empty. */

@@ -87,7 +87,9 @@ final class PodClassifier {
             }
             known.members().addAll(run);
         }
-        return byKey.values().stream().map(PodClass::new).toList();
+        return byKey.values().stream()
+                .map(members -> new PodClass(List.copyOf(members)))
+                .toList();
     }
 
     /** Pods mostly come sorted, and then this is the only pass that visits each. */

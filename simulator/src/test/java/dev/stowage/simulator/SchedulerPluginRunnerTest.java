@@ -14,6 +14,8 @@ import dev.stowage.snapshot.Fork;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.NodeRules;
+import dev.stowage.snapshot.model.NodeSelector;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.testdata.Pods;
 import dev.stowage.testdata.RandomClusters;
@@ -24,6 +26,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -97,6 +100,29 @@ class SchedulerPluginRunnerTest {
 
         assertThat(seen).containsExactly("web-1", "web-2");
         assertThat(second.preFilterVerdict().reasons()).containsExactly("one is enough");
+    }
+
+    @Test
+    void aNodeMustBeAmongTheOnlyNodesOfEveryPlugin() {
+        Cluster cluster = Cluster.of(List.of(node("a").build(), pod("web-1").build()));
+        PodInfo pod = cluster.pendingPods().get(0);
+        PodInfo pinned = pod.withShape(pod.shape().withNodeRules(NodeRules.NONE.requiring(NodeSelector.ofName("a"))));
+        NodeFilter onlyB = new NodeFilter() {
+            @Override
+            public Verdict filter(NodeInfo node) {
+                return Verdict.FITS;
+            }
+
+            @Override
+            public Optional<Set<String>> onlyNodes() {
+                return Optional.of(Set.of("b"));
+            }
+        };
+
+        assertThat(runner.with(new Custom(onlyB))
+                        .runFiltersOnNode(cluster.snapshot(), pinned, "a")
+                        .reasons())
+                .containsExactly("node(s) didn't satisfy plugin(s) [Custom]");
     }
 
     @Test

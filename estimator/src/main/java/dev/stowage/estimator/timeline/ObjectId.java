@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 
 /** The kind and name of an object. */
 record ObjectId(String kind, ObjectKey key) implements Comparable<ObjectId> {
-
     /** An empty namespace is the default one, and a kind that has none ignores it. */
     static ObjectId of(String kind, String namespace, String name) {
         return new ObjectId(

@@ -63,7 +63,6 @@ final class ClusterAssembly {
         Population population = populate();
         List<Workload> workloads =
                 new Workloads(inventory, admission, population, warnings).reconcile(options.scales());
-
         List<PodInfo> planned = population.unusual(pod -> pod.state().phase() == PodState.Phase.PLANNED);
         population
                 .snapshot()
@@ -167,7 +166,7 @@ final class ClusterAssembly {
                         + (strays.size() > 1 ? ", with " + (strays.size() - 1) + " more on unknown nodes" : "")));
     }
 
-    private ClusterObjects objects(List<PodInfo> nominees) {
+    private ClusterObjects objects(List<PodInfo> unusual) {
         DraSnapshot dra = options.usesDra()
                 ? DraSnapshot.of(
                         claims.values(),
@@ -178,7 +177,7 @@ final class ClusterAssembly {
         for (Entry namespace : inventory.entries("Namespace")) {
             objects = objects.withNamespace(namespace.key().name(), (Labels) namespace.value());
         }
-        for (PodInfo pod : nominees) {
+        for (PodInfo pod : unusual) {
             objects = objects.withNomination(pod);
         }
         return objects;

@@ -18,7 +18,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Loads a {@link Cluster}, with options. Immutable: each option gives a new loader. */
 public final class ClusterLoader {
-
     private final StoreKind storeKind;
     private final boolean usesDra;
     private final io.vavr.collection.Map<Workloads.Name, Integer> scales;

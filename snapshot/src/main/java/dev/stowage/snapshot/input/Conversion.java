@@ -44,7 +44,7 @@ final class Conversion {
         return new TreeMap<>(skippedKinds);
     }
 
-    /** A parallel stream would cut the work into too few parts to keep two cores equally busy. */
+    /** Halving keeps the merges even. A parallel stream would merge batch after batch into one long list. */
     private SortedEntries inHalves(List<HasMetadata> objects) {
         if (objects.size() <= BATCH) {
             return batch(objects);

@@ -32,9 +32,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Converts each object as it arrives, so that the large fabric8 form can be dropped. Safe for several threads. */
+/** Converts each object as it arrives, so that the large fabric8 form can be dropped. Safe for several threads, unless it is {@link #forOneThread}. */
 final class EntryConverter {
-
     private final CoreConverter core;
     private final DeviceConverter devices;
     private final Function<Pod, PodInfo> pods;

@@ -17,7 +17,6 @@ import java.util.function.Function;
 
 /** Converts pods and nodes, with the API server's defaults. Equal parts are interner. Safe for several threads. */
 public final class CoreConverter {
-
     private final Interner interner = new Interner();
 
     /** The pod's claims are not yet linked to the claim objects, which may come later in the input. */
