@@ -23,8 +23,8 @@ import org.openjdk.jmh.annotations.Warmup;
 /** As {@link EstimateBenchmark}, on inputs that could fall off the fast path. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Warmup(iterations = 3, time = 2)
-@Measurement(iterations = 3, time = 2)
+@Warmup(iterations = 8, time = 2)
+@Measurement(iterations = 5, time = 2)
 @Fork(value = 1, jvmArgsPrepend = "-XX:+UseParallelGC")
 @State(Scope.Benchmark)
 public class HardCasesBenchmark {
