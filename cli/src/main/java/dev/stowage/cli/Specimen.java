@@ -17,15 +17,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The file that {@code --of} names: one pod or workload, and the objects that it needs, such as a claim template. */
 final class Specimen {
-    private static final Set<String> KINDS = Set.of(
-            "Pod", "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job", "CronJob");
-
     private final Path file;
     private final HasMetadata object;
     private final List<HasMetadata> companions;
@@ -39,9 +35,8 @@ final class Specimen {
     static Specimen read(Path file, InputStream standardInput) {
         List<HasMetadata> objects = Collections.synchronizedList(new ArrayList<>());
         DumpReader.read(List.of(file), standardInput, (object, origin) -> objects.add(object));
-        List<HasMetadata> wanted = objects.stream()
-                .filter(object -> KINDS.contains(object.getKind()))
-                .toList();
+        List<HasMetadata> wanted =
+                objects.stream().filter(Specimen::isPodOrWorkload).toList();
         if (wanted.size() != 1) {
             throw new InputException("--of: " + file + " must hold one pod or workload, and has "
                     + (wanted.isEmpty()
@@ -52,9 +47,11 @@ final class Specimen {
         return new Specimen(
                 file,
                 wanted.get(0),
-                objects.stream()
-                        .filter(object -> !KINDS.contains(object.getKind()))
-                        .toList());
+                objects.stream().filter(object -> !isPodOrWorkload(object)).toList());
+    }
+
+    private static boolean isPodOrWorkload(HasMetadata object) {
+        return object.getKind().equals("Pod") || Metadata.WORKLOAD_KINDS.contains(object.getKind());
     }
 
     String name() {

@@ -1,5 +1,6 @@
 package dev.stowage.cli.html;
 
+import dev.stowage.cli.output.Text;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
@@ -50,11 +51,7 @@ public final class Table {
                 .filter(column ->
                         column == 0 || !all(column, cell -> cell.text().equals("-")));
         Vector<String> alignments = Vector.range(0, titles.size())
-                .map(column -> column > 0
-                                && all(
-                                        column,
-                                        cell -> cell.bar().isEmpty()
-                                                && cell.text().matches("[-+\\d.%/]*"))
+                .map(column -> column > 0 && all(column, cell -> cell.bar().isEmpty() && Text.isFigure(cell.text()))
                         ? ".number"
                         : "");
         Html head =

@@ -52,9 +52,7 @@ public final class Page {
             int column = i;
             Vector<String> values = cells.map(row -> Text.safe(row.get(column)));
             if (values.tail().exists(value -> !value.equals("-"))) {
-                Vector<String> aligned = values.tail().forAll(value -> value.matches("[-+\\d.%/]*"))
-                        ? alignedRight(values)
-                        : padded(values);
+                Vector<String> aligned = values.tail().forAll(Text::isFigure) ? alignedRight(values) : padded(values);
                 if (!lines.equals(names)
                         && lines.head().length()
                                         + GUTTER.length()

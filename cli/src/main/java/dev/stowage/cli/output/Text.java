@@ -75,4 +75,9 @@ public final class Text {
                 ? all.mkString(", ")
                 : all.take(5).mkString(", ") + " and " + (all.size() - 5) + " more workloads";
     }
+
+    /** Whether a table's cell holds a figure, which goes to the right. */
+    public static boolean isFigure(String cell) {
+        return cell.matches("[-+\\d.%/]*");
+    }
 }

@@ -6,6 +6,7 @@ import dev.stowage.simulator.framework.EventResource;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.PodClaim;
+import dev.stowage.snapshot.internal.PodStates;
 import dev.stowage.snapshot.internal.convert.OwnedClaims;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
@@ -56,7 +57,7 @@ final class LivePods {
 
     void setPod(ObjectKey key, @Nullable PodInfo given) {
         PodInfo before = pods.get(key);
-        PodInfo after = given == null || isOver(given.state()) ? null : OwnedClaims.link(given, claims::get);
+        PodInfo after = given == null || PodStates.isOver(given.state()) ? null : OwnedClaims.link(given, claims::get);
         if (Objects.equals(before, after)) {
             return;
         }
@@ -71,10 +72,6 @@ final class LivePods {
             ledger.outdateGroups();
         }
         tellQueue(key, before, after);
-    }
-
-    private static boolean isOver(PodState state) {
-        return state.phase() == PodState.Phase.FINISHED || (state.nodeName() == null && state.terminating());
     }
 
     private void enter(PodInfo pod) {

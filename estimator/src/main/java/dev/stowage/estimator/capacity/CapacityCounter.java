@@ -4,6 +4,7 @@ import dev.stowage.estimator.internal.FreeRoom;
 import dev.stowage.estimator.internal.packing.Bins;
 import dev.stowage.estimator.internal.packing.Cursor;
 import dev.stowage.estimator.internal.packing.ExistingNodes;
+import dev.stowage.estimator.internal.packing.PackingSettings;
 import dev.stowage.estimator.internal.packing.StepBudget;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.PodClass;
@@ -31,7 +32,7 @@ import java.util.function.IntFunction;
 /** Counts the copies of a pod that fit the existing nodes, after the pending pods that fit. Immutable, and safe for several threads. */
 public final class CapacityCounter {
     private static final int MOST_PODS = 1_000_000;
-    private static final long STEPS = 200_000_000;
+
     /** Beyond any StatefulSet's ordinals, so that no copy finds the volumes of a pod that exists. */
     private static final int FIRST_NUMBER = 1_000_000;
 
@@ -67,7 +68,7 @@ public final class CapacityCounter {
 
     private Capacity count(Cluster cluster, IntFunction<PodInfo> numbered, int podsPerCopy) {
         ClusterSnapshot snapshot = cluster.snapshot();
-        StepBudget budget = new StepBudget(STEPS);
+        StepBudget budget = new StepBudget(PackingSettings.DEFAULT_STEPS);
         int ahead = ExistingNodes.fill(
                         snapshot, PodClass.of(cluster.pendingPods(), List.of(), snapshot, runner), runner, budget)
                 .placed()

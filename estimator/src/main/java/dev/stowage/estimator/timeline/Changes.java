@@ -36,8 +36,6 @@ import java.util.stream.Stream;
 
 /** Converts what a Timeline applies and deletes into changes to a {@link World}. A deletion tells whether it found its object. */
 final class Changes {
-    private static final List<String> WORKLOADS =
-            List.of("Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job", "CronJob");
     private static final List<String> OTHER_KINDS = List.of(
             "Pod",
             "Node",
@@ -64,7 +62,7 @@ final class Changes {
     }
 
     Consumer<World> applying(ObjectId id, HasMetadata object, Timeline.Place place) {
-        if (WORKLOADS.contains(id.kind())) {
+        if (Metadata.WORKLOAD_KINDS.contains(id.kind())) {
             return workload(id, object);
         } else if (DeviceChanges.KINDS.contains(id.kind())) {
             return devices.applying(object);
@@ -165,7 +163,7 @@ final class Changes {
     }
 
     Predicate<World> deleting(ObjectId id) {
-        if (WORKLOADS.contains(id.kind())) {
+        if (Metadata.WORKLOAD_KINDS.contains(id.kind())) {
             catalogue.requireOwnMaster(id);
             catalogue.deleteWorkload(id);
             return id.kind().equals("DaemonSet")
@@ -197,7 +195,7 @@ final class Changes {
     }
 
     private static InputException cannotDelete(String kind) {
-        List<String> known = Stream.of(WORKLOADS, OTHER_KINDS, DeviceChanges.KINDS, StorageChanges.KINDS)
+        List<String> known = Stream.of(Metadata.WORKLOAD_KINDS, OTHER_KINDS, DeviceChanges.KINDS, StorageChanges.KINDS)
                 .flatMap(List::stream)
                 .toList();
         return new InputException(

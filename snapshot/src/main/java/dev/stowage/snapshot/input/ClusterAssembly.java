@@ -7,6 +7,7 @@ import dev.stowage.snapshot.devices.DeviceClassInfo;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.devices.SliceInfo;
+import dev.stowage.snapshot.internal.PodStates;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.OwnedClaims;
 import dev.stowage.snapshot.internal.read.ReadReport;
@@ -101,7 +102,7 @@ final class ClusterAssembly {
         for (Entry entry : inventory.entries("Pod")) {
             PodInfo given = podOf(entry);
             PodState state = given.state();
-            if (state.phase() == PodState.Phase.FINISHED || (state.nodeName() == null && state.terminating())) {
+            if (PodStates.isOver(state)) {
                 continue;
             }
             PodInfo pod = withOwnedClaims(given);

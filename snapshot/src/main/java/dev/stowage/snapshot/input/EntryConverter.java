@@ -141,8 +141,7 @@ final class EntryConverter {
         WorkloadSpec spec = WorkloadSpec.of(object);
         if (spec != null && !Metadata.isRecord(object)) {
             Fields.in(spec.templateField(), () -> core.pod(spec.podOf("0")));
-            Workloads.checkReplicas(
-                    spec.replicas().orElse(1), spec.kind().endsWith("Job") ? "spec.parallelism" : "spec.replicas");
+            Workloads.checkReplicas(spec.replicas().orElse(1), spec.replicasField());
         }
         return spec;
     }

@@ -88,8 +88,7 @@ public final class InputInternals {
     /** Converts the template and checks the replica count now, so that a mistake shows before the first pod is made. */
     public static void check(Workload workload) {
         workload.newPod(0);
-        Workloads.checkReplicas(
-                workload.replicas(), workload.kind().endsWith("Job") ? "spec.parallelism" : "spec.replicas");
+        Workloads.checkReplicas(workload.replicas(), workload.spec().replicasField());
     }
 
     private static Admission noAdmission() {

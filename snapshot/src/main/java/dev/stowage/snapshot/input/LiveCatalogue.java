@@ -1,6 +1,7 @@
 package dev.stowage.snapshot.input;
 
 import dev.stowage.snapshot.FrozenSnapshot;
+import dev.stowage.snapshot.internal.convert.Metadata;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -23,13 +24,11 @@ import java.util.stream.Stream;
  * Not part of the API: it is public for the controller module.
  */
 public final class LiveCatalogue {
-    private static final List<String> WORKLOADS =
-            List.of("CronJob", "DaemonSet", "Deployment", "Job", "ReplicaSet", "ReplicationController", "StatefulSet");
     private static final List<String> ADMISSION =
             List.of("LimitRange", "PriorityClass", "RuntimeClass", "ResourceClaimTemplate");
     private static final List<String> BUDGETS = List.of("PodDisruptionBudget");
     private static final List<String> SERVICES = List.of("Service");
-    private static final Set<String> KINDS = Stream.of(WORKLOADS, ADMISSION, BUDGETS, SERVICES)
+    private static final Set<String> KINDS = Stream.of(Metadata.WORKLOAD_KINDS, ADMISSION, BUDGETS, SERVICES)
             .flatMap(List::stream)
             .collect(Collectors.toUnmodifiableSet());
 
@@ -88,7 +87,8 @@ public final class LiveCatalogue {
                         .toList());
         Lazy<Admission> admission = Lazy.of(() -> new Admission(inventory(ADMISSION), converter.core()));
         Catalogue catalogue = new Catalogue(
-                Lazy.of(() -> new Workloads(inventory(WORKLOADS), admission.get(), population.get(), new HashSet<>())
+                Lazy.of(() -> new Workloads(
+                                inventory(Metadata.WORKLOAD_KINDS), admission.get(), population.get(), new HashSet<>())
                         .reconcile(Map.of())),
                 Lazy.of(() -> Catalogue.budgetsOf(
                         inventory(BUDGETS), () -> population.get().pods())),

@@ -192,6 +192,11 @@ record WorkloadSpec(
                 completionsLeft);
     }
 
+    /** The field that {@link #replicas} comes from. */
+    String replicasField() {
+        return kind.endsWith("Job") ? "spec.parallelism" : "spec.replicas";
+    }
+
     boolean isDaemonSet() {
         return kind.equals("DaemonSet");
     }

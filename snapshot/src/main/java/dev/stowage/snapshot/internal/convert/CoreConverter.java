@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 
-/** Converts pods and nodes, with the API server's defaults. Equal parts are interner. Safe for several threads. */
+/** Converts pods and nodes, with the API server's defaults. Equal parts are shared. Safe for several threads. */
 public final class CoreConverter {
     private final Interner interner = new Interner();
 
