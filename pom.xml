@@ -198,6 +198,7 @@
             <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx1g</argLine>
             <properties>
               <configurationParameters>
+                junit.platform.discovery.issue.severity.critical=WARNING
                 jqwik.database=
                 jqwik.reporting.onlyfailures=true
                 jqwik.seeds.whenfixed=ALLOW

@@ -20,7 +20,7 @@ import java.util.concurrent.ForkJoinPool;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
-class EstimateProperties {
+class EstimatePropertiesTest {
     private static final SchedulerPluginRunner RUNNER = SchedulerPluginRunner.withDefaultPlugins();
 
     @Property(seed = "4", tries = 150)

@@ -25,7 +25,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 /** Plays one random history of changes, forks and index reads on both stores. */
-class SnapshotHistoryProperties {
+class SnapshotHistoryPropertiesTest {
     private static final CoreConverter CONVERTER = new CoreConverter();
     private static final List<PodInfo> APPS = Stream.of("web", "api", "db")
             .map(app -> CONVERTER.pod(pod(app).cpu("100m").build()))

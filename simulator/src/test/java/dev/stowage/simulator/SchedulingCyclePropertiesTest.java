@@ -12,7 +12,7 @@ import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
-class SchedulingCycleProperties {
+class SchedulingCyclePropertiesTest {
     private final SchedulerPluginRunner runner = SchedulerPluginRunner.withDefaultPlugins();
 
     /** The classes take turns, so that other pods arrive between two cycles of one class. */
