@@ -5,7 +5,6 @@ import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.internal.ZoneWarning;
 import dev.stowage.estimator.internal.packing.Backlog;
 import dev.stowage.estimator.internal.packing.PackingProblem;
-import dev.stowage.estimator.internal.packing.PackingSettings;
 import dev.stowage.estimator.internal.packing.PackingStrategy;
 import dev.stowage.estimator.internal.packing.Tight;
 import dev.stowage.simulator.NotEvaluated;
@@ -18,7 +17,6 @@ import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.Collection;
-import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -27,70 +25,49 @@ import java.util.function.Supplier;
  * pool, which never changes the answer.
  */
 public final class BinpackingNodeEstimator {
-    private final SchedulerConfiguration scheduler;
-    private final PackingSettings settings;
-    private final Strategy strategy;
-    private final int priorityCutoff;
+    private final Settings settings;
 
-    /** With the scheduler's default plugins. */
+    /** With the default settings. */
     public BinpackingNodeEstimator() {
-        this(SchedulerConfiguration.defaults());
+        this(Settings.defaults());
     }
 
     /** With other filters, such as a user's own, and the default scores. */
     public BinpackingNodeEstimator(SchedulerPluginRunner runner) {
-        this(SchedulerConfiguration.defaults().withRunner(runner));
+        this(Settings.defaults().withRunner(runner));
     }
 
     public BinpackingNodeEstimator(SchedulerConfiguration scheduler) {
-        this(
-                scheduler,
-                new PackingSettings(
-                        scheduler.runner(),
-                        PodOrderer.decreasing(),
-                        Limiter.groupSize(),
-                        PackingSettings.DEFAULT_STEPS),
-                Strategy.FIRST_FIT,
-                Integer.MIN_VALUE);
+        this(Settings.defaults().withScheduler(scheduler));
     }
 
-    private BinpackingNodeEstimator(
-            SchedulerConfiguration scheduler, PackingSettings settings, Strategy strategy, int priorityCutoff) {
-        this.scheduler = scheduler;
+    public BinpackingNodeEstimator(Settings settings) {
         this.settings = settings;
-        this.strategy = strategy;
-        this.priorityCutoff = priorityCutoff;
     }
 
-    public BinpackingNodeEstimator withStrategy(Strategy other) {
-        return new BinpackingNodeEstimator(scheduler, settings, other, priorityCutoff);
+    /** See {@link Settings#withStrategy}. */
+    public BinpackingNodeEstimator withStrategy(Strategy strategy) {
+        return new BinpackingNodeEstimator(settings.withStrategy(strategy));
     }
 
+    /** See {@link Settings#withOrderer}. */
     public BinpackingNodeEstimator withOrderer(PodOrderer orderer) {
-        return with(new PackingSettings(settings.runner(), orderer, settings.limiter(), settings.steps()));
+        return new BinpackingNodeEstimator(settings.withOrderer(orderer));
     }
 
-    /** With one more limit, besides the groups' sizes and any given before. */
+    /** See {@link Settings#withLimiter}. */
     public BinpackingNodeEstimator withLimiter(Limiter limiter) {
-        return with(new PackingSettings(
-                settings.runner(),
-                settings.orderer(),
-                Limiter.all(List.of(settings.limiter(), limiter)),
-                settings.steps()));
+        return new BinpackingNodeEstimator(settings.withLimiter(limiter));
     }
 
-    /** Allows so many checks of a pod against a node, for the existing nodes and for each group. Pods that it cuts off are not evaluated. */
+    /** See {@link Settings#withStepBudget}. */
     public BinpackingNodeEstimator withStepBudget(long steps) {
-        return with(new PackingSettings(settings.runner(), settings.orderer(), settings.limiter(), steps));
+        return new BinpackingNodeEstimator(settings.withStepBudget(steps));
     }
 
-    /** Pods of a lower priority than this may use room that is free, but no node is added for them. */
+    /** See {@link Settings#withExpendablePodsPriorityCutoff}. */
     public BinpackingNodeEstimator withExpendablePodsPriorityCutoff(int priority) {
-        return new BinpackingNodeEstimator(scheduler, settings, strategy, priority);
-    }
-
-    private BinpackingNodeEstimator with(PackingSettings changed) {
-        return new BinpackingNodeEstimator(scheduler, changed, strategy, priorityCutoff);
+        return new BinpackingNodeEstimator(settings.withExpendablePodsPriorityCutoff(priority));
     }
 
     /** For the cluster's pending pods and all its groups. */
@@ -118,9 +95,8 @@ public final class BinpackingNodeEstimator {
 
     private Estimate estimate(
             ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups, Supplier<Siblings> siblings) {
-        Backlog backlog =
-                snapshot.tryOut(() -> Backlog.afterExistingNodes(snapshot, pods, groups, settings, priorityCutoff));
-        PackingStrategy packer = PackingStrategy.of(strategy, scheduler, siblings);
+        Backlog backlog = snapshot.tryOut(() -> Backlog.afterExistingNodes(snapshot, pods, groups, settings));
+        PackingStrategy packer = PackingStrategy.of(settings.strategy(), settings.scheduler(), siblings);
         Vector<GroupEstimate> estimates = Vector.ofAll(groups.toJavaList().parallelStream()
                 .map(group -> new PackingProblem(backlog.state().open(), group, backlog.classes(), settings)
                         .solve(packer, backlog.hopeless()))
@@ -132,7 +108,7 @@ public final class BinpackingNodeEstimator {
                 .appendAll(estimates
                         .filter(estimate -> estimate.nodes() > 0)
                         .flatMap(estimate -> ZoneWarning.of(estimate.group())));
-        if (strategy == Strategy.TIGHT && estimates.exists(estimate -> estimate.nodes() > 1)) {
+        if (settings.strategy() == Strategy.TIGHT && estimates.exists(estimate -> estimate.nodes() > 1)) {
             warnings = warnings.append(Tight.CAVEAT);
         }
         return new Estimate(backlog.placed(), estimates, Vector.empty(), backlog.notEvaluated(), warnings);

@@ -1,6 +1,7 @@
 package dev.stowage.estimator;
 
 import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.internal.Accelerators;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.Resources;
 import java.util.Comparator;
@@ -57,12 +58,12 @@ public interface Limiter {
 
     /** At most so many GPUs in the cluster: extended resources and DRA devices whose resource or driver has "gpu" in its name. */
     static Limiter gpuTotal(long most) {
-        return total(most, "gpu-total is " + most, Gpus::on);
+        return total(most, "gpu-total is " + most, Accelerators::gpusOn);
     }
 
     /** At most so many GPUs of one type: a resource's name, a driver's, or the value of a provider's accelerator label. */
     static Limiter gpuTotal(String type, long most) {
-        return total(most, "gpu-total is " + most + " for " + type, node -> Gpus.on(node, type));
+        return total(most, "gpu-total is " + most + " for " + type, node -> Accelerators.gpusOn(node, type));
     }
 
     /** At most so much of anything that nodes have. A group whose nodes have none of it is not capped. */

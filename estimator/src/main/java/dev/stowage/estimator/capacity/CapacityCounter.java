@@ -1,10 +1,10 @@
 package dev.stowage.estimator.capacity;
 
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.internal.FreeRoom;
 import dev.stowage.estimator.internal.packing.Bins;
 import dev.stowage.estimator.internal.packing.Cursor;
 import dev.stowage.estimator.internal.packing.ExistingNodes;
-import dev.stowage.estimator.internal.packing.PackingSettings;
 import dev.stowage.estimator.internal.packing.StepBudget;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.PodClass;
@@ -36,15 +36,21 @@ public final class CapacityCounter {
     /** Beyond any StatefulSet's ordinals, so that no copy finds the volumes of a pod that exists. */
     private static final int FIRST_NUMBER = 1_000_000;
 
+    private final Settings settings;
     private final SchedulerPluginRunner runner;
 
-    /** With the scheduler's default plugins. */
+    /** With the default settings. */
     public CapacityCounter() {
-        this(SchedulerPluginRunner.withDefaultPlugins());
+        this(Settings.defaults());
     }
 
     public CapacityCounter(SchedulerPluginRunner runner) {
-        this.runner = runner;
+        this(Settings.defaults().withRunner(runner));
+    }
+
+    public CapacityCounter(Settings settings) {
+        this.settings = settings;
+        runner = settings.runner();
     }
 
     /** Copies of a pod, such as {@link Cluster#admit} gives. Scheduling gates are taken to be lifted. */
@@ -68,7 +74,7 @@ public final class CapacityCounter {
 
     private Capacity count(Cluster cluster, IntFunction<PodInfo> numbered, int podsPerCopy) {
         ClusterSnapshot snapshot = cluster.snapshot();
-        StepBudget budget = new StepBudget(PackingSettings.DEFAULT_STEPS);
+        StepBudget budget = new StepBudget(settings.stepBudget());
         int ahead = ExistingNodes.fill(
                         snapshot, PodClass.of(cluster.pendingPods(), List.of(), snapshot, runner), runner, budget)
                 .placed()

@@ -1,6 +1,7 @@
 package dev.stowage.estimator.drain;
 
 import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -38,14 +39,14 @@ final class Consolidation {
 
     private final Draining draining;
     private final NodeGroups groups;
-    private final DrainPolicy policy;
+    private final Settings settings;
     private final Map<String, Integer> sizes = new HashMap<>();
     private final Set<String> receivers = new HashSet<>();
 
-    Consolidation(Draining draining, NodeGroups groups, DrainPolicy policy) {
+    Consolidation(Draining draining, NodeGroups groups, Settings settings) {
         this.draining = draining;
         this.groups = groups;
-        this.policy = policy;
+        this.settings = settings;
     }
 
     List<NodeDrain> among(Predicate<NodeInfo> isCandidate) {
@@ -91,12 +92,12 @@ final class Consolidation {
         if (candidate.group().isEmpty() && !groups.all().isEmpty()) {
             return Optional.of(Obstacle.of(Obstacle.Reason.NOT_AUTOSCALED, "is in none of the node groups"));
         }
-        return candidate.utilisation() < policy.threshold()
+        return candidate.utilisation() < settings.utilisationThreshold()
                 ? Optional.empty()
                 : Optional.of(Obstacle.of(
                         Obstacle.Reason.NOT_UNDERUTILIZED,
                         "is " + Math.round(100 * candidate.utilisation()) + "% used, and the threshold is "
-                                + Math.round(100 * policy.threshold()) + "%"));
+                                + Math.round(100 * settings.utilisationThreshold()) + "%"));
     }
 
     private NodeDrain drain(Candidate candidate, Destinations destinations) {

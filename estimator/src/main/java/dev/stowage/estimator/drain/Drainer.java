@@ -2,6 +2,7 @@ package dev.stowage.estimator.drain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.changes.NodeSelection;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.simulator.SchedulerPluginRunner;
@@ -31,69 +32,50 @@ public final class Drainer {
         CUSTOM_CONTROLLER_PODS
     }
 
-    private final SchedulerPluginRunner runner;
-    private final DrainPolicy policy;
+    private final Settings settings;
+    private final Vector<PodInfo> disrupted;
 
-    /** With the scheduler's default plugins. */
+    /** With the default settings. */
     public Drainer() {
-        this(SchedulerPluginRunner.withDefaultPlugins());
+        this(Settings.defaults());
     }
 
     public Drainer(SchedulerPluginRunner runner) {
-        this(runner, new DrainPolicy(Vector.empty(), 0, Integer.MIN_VALUE, Double.POSITIVE_INFINITY, Vector.empty()));
+        this(Settings.defaults().withRunner(runner));
     }
 
-    private Drainer(SchedulerPluginRunner runner, DrainPolicy policy) {
-        this.runner = runner;
-        this.policy = policy;
+    public Drainer(Settings settings) {
+        this(settings, Vector.empty());
     }
 
-    /** Lets one more kind of pod be evicted. */
+    private Drainer(Settings settings, Vector<PodInfo> disrupted) {
+        this.settings = settings;
+        this.disrupted = disrupted;
+    }
+
+    /** See {@link Settings#allowing}. */
     public Drainer allowing(Evictable pods) {
-        return new Drainer(
-                runner,
-                new DrainPolicy(
-                        policy.allowed().append(pods),
-                        policy.minReplicas(),
-                        policy.priorityCutoff(),
-                        policy.threshold(),
-                        policy.disrupted()));
+        return new Drainer(settings.allowing(pods), disrupted);
     }
 
-    /** A pod blocks if its ReplicaSet or ReplicationController wants fewer replicas than this. */
+    /** See {@link Settings#withMinReplicaCount}. */
     public Drainer withMinReplicaCount(int replicas) {
-        return new Drainer(
-                runner,
-                new DrainPolicy(
-                        policy.allowed(), replicas, policy.priorityCutoff(), policy.threshold(), policy.disrupted()));
+        return new Drainer(settings.withMinReplicaCount(replicas), disrupted);
     }
 
-    /** Pods of a lower priority than this need no new place, and only a disruption budget protects them. */
+    /** See {@link Settings#withExpendablePodsPriorityCutoff}. */
     public Drainer withExpendablePodsPriorityCutoff(int priority) {
-        return new Drainer(
-                runner,
-                new DrainPolicy(
-                        policy.allowed(), policy.minReplicas(), priority, policy.threshold(), policy.disrupted()));
+        return new Drainer(settings.withExpendablePodsPriorityCutoff(priority), disrupted);
     }
 
-    /** Consolidation takes only nodes whose {@link Utilisation#highest} is below this share. By default it tries all. */
+    /** See {@link Settings#withUtilisationThreshold}. */
     public Drainer withUtilisationThreshold(double share) {
-        return new Drainer(
-                runner,
-                new DrainPolicy(
-                        policy.allowed(), policy.minReplicas(), policy.priorityCutoff(), share, policy.disrupted()));
+        return new Drainer(settings.withUtilisationThreshold(share), disrupted);
     }
 
     /** Counts these pods against their budgets from the start: they have gone since the budgets' status was written. */
     public Drainer afterDisrupting(Seq<PodInfo> pods) {
-        return new Drainer(
-                runner,
-                new DrainPolicy(
-                        policy.allowed(),
-                        policy.minReplicas(),
-                        policy.priorityCutoff(),
-                        policy.threshold(),
-                        policy.disrupted().appendAll(pods)));
+        return new Drainer(settings, disrupted.appendAll(pods));
     }
 
     /** Every node alone, while all others stay. */
@@ -103,7 +85,7 @@ public final class Drainer {
 
     /** Each of some nodes alone, while all others stay. */
     public Drain each(Cluster cluster, Predicate<NodeInfo> which) {
-        Draining draining = new Draining(cluster, runner, policy, List.of());
+        Draining draining = new Draining(cluster, settings, disrupted, List.of());
         List<NodeInfo> nodes = draining.nodes();
         Destinations destinations = draining.destinations(nodes, List.of());
         return draining.answer(nodes.stream()
@@ -120,7 +102,7 @@ public final class Drainer {
     public Drain together(Cluster cluster, Collection<String> names) {
         SortedSet<String> leaving = new TreeSet<>(names);
         NodeSelection.requireKnown(leaving, cluster);
-        Draining draining = new Draining(cluster, runner, policy, leaving);
+        Draining draining = new Draining(cluster, settings, disrupted, leaving);
         Map<Boolean, List<NodeInfo>> leaves =
                 draining.nodes().stream().collect(Collectors.partitioningBy(node -> leaving.contains(node.name())));
         Destinations destinations = draining.destinations(requireNonNull(leaves.get(false)), List.of());
@@ -136,7 +118,7 @@ public final class Drainer {
 
     /** As {@link #consolidate(Cluster, NodeGroups)}, among some candidates. The other nodes take pods, and are not in the answer. */
     public Drain consolidate(Cluster cluster, NodeGroups groups, Predicate<NodeInfo> candidates) {
-        Draining draining = new Draining(cluster, runner, policy, List.of());
-        return draining.answer(new Consolidation(draining, groups, policy).among(candidates));
+        Draining draining = new Draining(cluster, settings, disrupted, List.of());
+        return draining.answer(new Consolidation(draining, groups, settings).among(candidates));
     }
 }

@@ -2,6 +2,7 @@ package dev.stowage.estimator.drain;
 
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.internal.packing.ExistingNodes;
 import dev.stowage.estimator.internal.packing.Refusal;
 import dev.stowage.estimator.internal.packing.StepBudget;
@@ -50,7 +51,7 @@ final class Draining {
     private final Cluster cluster;
     private final ClusterSnapshot snapshot;
     private final SchedulerPluginRunner runner;
-    private final DrainPolicy policy;
+    private final Settings settings;
     private final Budgets budgets;
     private final EvictionRules rules;
     private final ExistingNodes.Outcome pending;
@@ -59,13 +60,13 @@ final class Draining {
     private final List<NotEvaluated> unknown = new ArrayList<>();
 
     /** The leaving nodes are tainted from the start. */
-    Draining(Cluster cluster, SchedulerPluginRunner runner, DrainPolicy policy, Collection<String> leaving) {
+    Draining(Cluster cluster, Settings settings, Vector<PodInfo> disrupted, Collection<String> leaving) {
         this.cluster = cluster;
-        this.runner = runner;
-        this.policy = policy;
+        runner = settings.runner();
+        this.settings = settings;
         snapshot = cluster.snapshot();
-        budgets = new Budgets(cluster.budgets(), policy.disrupted());
-        rules = new EvictionRules(cluster, policy, budgets);
+        budgets = new Budgets(cluster.budgets(), disrupted);
+        rules = new EvictionRules(cluster, settings, budgets);
         leaving.forEach(this::taint);
         pending = cluster.pendingPods().isEmpty()
                 ? new ExistingNodes.Outcome(List.of(), List.of())
@@ -123,7 +124,7 @@ final class Draining {
             return stays(node, blocker.get());
         }
         List<PodInfo> order = evicted.stream()
-                .filter(pod -> pod.priority() >= policy.priorityCutoff())
+                .filter(pod -> pod.priority() >= settings.expendablePodsPriorityCutoff())
                 .sorted(HARDEST_FIRST)
                 .collect(Collectors.toCollection(ArrayList::new));
         for (int attempt = 1; ; attempt++) {

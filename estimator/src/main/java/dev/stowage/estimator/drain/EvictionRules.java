@@ -1,5 +1,6 @@
 package dev.stowage.estimator.drain;
 
+import dev.stowage.estimator.Settings;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
@@ -17,12 +18,12 @@ final class EvictionRules {
     private static final Set<String> KNOWN_CONTROLLERS =
             Set.of("ReplicaSet", "ReplicationController", "StatefulSet", "Job", "DaemonSet");
 
-    private final DrainPolicy policy;
+    private final Settings settings;
     private final Budgets budgets;
     private final Controllers controllers;
 
-    EvictionRules(Cluster cluster, DrainPolicy policy, Budgets budgets) {
-        this.policy = policy;
+    EvictionRules(Cluster cluster, Settings settings, Budgets budgets) {
+        this.settings = settings;
         this.budgets = budgets;
         controllers = new Controllers(cluster);
     }
@@ -37,11 +38,11 @@ final class EvictionRules {
 
     /** Disruption budgets aside. */
     Optional<Obstacle> against(PodInfo pod) {
-        if (goesWithNode(pod) || pod.priority() < policy.priorityCutoff()) {
+        if (goesWithNode(pod) || pod.priority() < settings.expendablePodsPriorityCutoff()) {
             return Optional.empty();
         }
-        Optional<Obstacle> ofController = policy.protects(Drainer.Evictable.CUSTOM_CONTROLLER_PODS)
-                ? controllers.against(pod, policy.minReplicas())
+        Optional<Obstacle> ofController = settings.protects(Drainer.Evictable.CUSTOM_CONTROLLER_PODS)
+                ? controllers.against(pod, settings.minReplicaCount())
                 : Optional.empty();
         String safe = pod.annotations().get(SAFE_TO_EVICT);
         if (ofController.isPresent() || "true".equals(safe)) {
@@ -62,7 +63,7 @@ final class EvictionRules {
             return Optional.of(
                     Obstacle.of(Obstacle.Reason.NOT_REPLICATED, pod, "has no controller to create it again"));
         }
-        return KNOWN_CONTROLLERS.contains(owner.kind()) || !policy.protects(Drainer.Evictable.CUSTOM_CONTROLLER_PODS)
+        return KNOWN_CONTROLLERS.contains(owner.kind()) || !settings.protects(Drainer.Evictable.CUSTOM_CONTROLLER_PODS)
                 ? Optional.empty()
                 : Optional.of(Obstacle.of(
                         Obstacle.Reason.NOT_REPLICATED,
@@ -72,7 +73,7 @@ final class EvictionRules {
 
     private Optional<Obstacle> system(PodInfo pod) {
         return pod.namespace().equals("kube-system")
-                        && policy.protects(Drainer.Evictable.SYSTEM_PODS)
+                        && settings.protects(Drainer.Evictable.SYSTEM_PODS)
                         && budgets.selecting(pod).isEmpty()
                 ? Optional.of(Obstacle.of(
                         Obstacle.Reason.UNMOVABLE_KUBE_SYSTEM_POD,
@@ -89,7 +90,7 @@ final class EvictionRules {
     }
 
     private Optional<Obstacle> localStorage(PodInfo pod) {
-        if (pod.shape().localVolumes().isEmpty() || !policy.protects(Drainer.Evictable.LOCAL_STORAGE)) {
+        if (pod.shape().localVolumes().isEmpty() || !settings.protects(Drainer.Evictable.LOCAL_STORAGE)) {
             return Optional.empty();
         }
         List<String> disposable =

@@ -48,7 +48,7 @@ final class Draft {
     Draft(Market market) {
         this.market = market;
         snapshot = market.snapshot();
-        budget = new StepBudget(market.settings().packing().steps());
+        budget = new StepBudget(market.settings().stepBudget());
         allowance = new Allowance(market);
         placed = new int[market.classes().size()];
         cycles = new Cycles(snapshot, market.runner(), placed.length);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.NewNode;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.packing.FirstFit;
 import dev.stowage.estimator.internal.packing.PackingProblem;
@@ -26,14 +27,14 @@ final class Market {
     private final ClusterSnapshot snapshot;
     private final Vector<NodeGroup> groups;
     private final List<PodClass> classes;
-    private final PlanSettings settings;
+    private final Settings settings;
     private final List<Offer> offers = new ArrayList<>();
     private final Map<ObjectKey, Integer> classOfPod = new HashMap<>();
     private final List<NodeInfo> existing;
     private final int[] sizes;
     private final Vector<GroupEstimate> alone;
 
-    Market(ClusterSnapshot snapshot, Vector<NodeGroup> groups, List<PodClass> unordered, PlanSettings settings) {
+    Market(ClusterSnapshot snapshot, Vector<NodeGroup> groups, List<PodClass> unordered, Settings settings) {
         this.snapshot = snapshot;
         this.groups = groups;
         this.settings = settings;
@@ -57,7 +58,7 @@ final class Market {
         Costs costs = new Costs(groups);
         FrozenSnapshot state = snapshot.freeze();
         List<PackingProblem> problems = groups.toJavaList().parallelStream()
-                .map(group -> new PackingProblem(state.open(), group, unordered, settings.packing()))
+                .map(group -> new PackingProblem(state.open(), group, unordered, settings))
                 .toList();
         groups.forEachWithIndex((group, number) -> group.templates()
                 .forEach(template ->
@@ -76,7 +77,7 @@ final class Market {
         return snapshot;
     }
 
-    PlanSettings settings() {
+    Settings settings() {
         return settings;
     }
 

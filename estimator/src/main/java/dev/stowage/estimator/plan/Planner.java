@@ -1,6 +1,7 @@
 package dev.stowage.estimator.plan;
 
 import dev.stowage.estimator.Limiter;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
@@ -19,88 +20,53 @@ import java.util.Optional;
  * lowest price or, without prices, the least waste. Immutable, and safe for several threads.
  */
 public final class Planner {
-    private final PlanSettings settings;
+    private final Settings settings;
 
-    /** With the scheduler's default plugins. */
+    /** With the default settings. */
     public Planner() {
-        this(SchedulerPluginRunner.withDefaultPlugins());
+        this(Settings.defaults());
     }
 
     public Planner(SchedulerPluginRunner runner) {
-        this(new PlanSettings(
-                runner,
-                List.of(),
-                Limiter.all(List.of()),
-                Strategy.FIRST_FIT,
-                Integer.MIN_VALUE,
-                PlanSettings.Workloads.IN_PART));
-    }
-
-    private Planner(PlanSettings settings) {
-        this.settings = settings;
-    }
-
-    /** Chooses one group at a time by this chain, as the Cluster Autoscaler does. An empty chain restores the search for the cheapest mix. */
-    public Planner withExpanders(List<Expander> chain) {
-        return new Planner(new PlanSettings(
-                settings.runner(),
-                List.copyOf(chain),
-                settings.limiter(),
-                settings.strategy(),
-                settings.priorityCutoff(),
-                settings.workloads()));
-    }
-
-    /** With one more limit, besides the groups' sizes and any given before. */
-    public Planner withLimiter(Limiter limiter) {
-        return new Planner(new PlanSettings(
-                settings.runner(),
-                settings.expanders(),
-                Limiter.all(List.of(settings.limiter(), limiter)),
-                settings.strategy(),
-                settings.priorityCutoff(),
-                settings.workloads()));
+        this(Settings.defaults().withRunner(runner));
     }
 
     /**
-     * With {@link Strategy#TIGHT}, also searches by patterns for a cheaper mix, and proves a minimum of the cost.
+     * With {@link Strategy#TIGHT}, it also searches by patterns for a cheaper mix, and proves a minimum of the cost.
      *
      * @throws IllegalArgumentException for {@link Strategy#SCHEDULER}, which predicts a packing and seeks none
      */
-    public Planner withStrategy(Strategy strategy) {
-        if (strategy == Strategy.SCHEDULER) {
+    public Planner(Settings settings) {
+        if (settings.strategy() == Strategy.SCHEDULER) {
             throw new IllegalArgumentException(
                     "a plan is packed by first-fit or tight; the scheduler's strategy is for estimates");
         }
-        return new Planner(new PlanSettings(
-                settings.runner(),
-                settings.expanders(),
-                settings.limiter(),
-                strategy,
-                settings.priorityCutoff(),
-                settings.workloads()));
+        this.settings = settings;
     }
 
-    /** Pods of a lower priority than this may use room that is free, but no node is added for them. */
+    /** See {@link Settings#withExpanders}. */
+    public Planner withExpanders(List<Expander> chain) {
+        return new Planner(settings.withExpanders(chain));
+    }
+
+    /** See {@link Settings#withLimiter}. */
+    public Planner withLimiter(Limiter limiter) {
+        return new Planner(settings.withLimiter(limiter));
+    }
+
+    /** See {@link Settings#withStrategy}. */
+    public Planner withStrategy(Strategy strategy) {
+        return new Planner(settings.withStrategy(strategy));
+    }
+
+    /** See {@link Settings#withExpendablePodsPriorityCutoff}. */
     public Planner withExpendablePodsPriorityCutoff(int priority) {
-        return new Planner(new PlanSettings(
-                settings.runner(),
-                settings.expanders(),
-                settings.limiter(),
-                settings.strategy(),
-                priority,
-                settings.workloads()));
+        return new Planner(settings.withExpendablePodsPriorityCutoff(priority));
     }
 
-    /** Adds nodes for a workload only if all its pending pods then have one. */
+    /** See {@link Settings#allOrNothing}. */
     public Planner allOrNothing() {
-        return new Planner(new PlanSettings(
-                settings.runner(),
-                settings.expanders(),
-                settings.limiter(),
-                settings.strategy(),
-                settings.priorityCutoff(),
-                PlanSettings.Workloads.WHOLE));
+        return new Planner(settings.allOrNothing());
     }
 
     /** For the cluster's pending pods and all its groups. */

@@ -1,6 +1,7 @@
 package dev.stowage.estimator.plan;
 
 import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
@@ -24,21 +25,21 @@ import java.util.Optional;
 final class Planning {
     private final ClusterSnapshot snapshot;
     private final Vector<NodeGroup> groups;
-    private final PlanSettings settings;
+    private final Settings settings;
     private final Vector<String> upcoming;
     private final Backlog backlog;
 
-    Planning(ClusterSnapshot snapshot, Collection<PodInfo> pods, Vector<NodeGroup> groups, PlanSettings settings) {
+    Planning(ClusterSnapshot snapshot, Collection<PodInfo> pods, Vector<NodeGroup> groups, Settings settings) {
         this.snapshot = snapshot;
         this.groups = groups;
         this.settings = settings;
         upcoming = UpcomingNodes.countAsTemplates(snapshot, groups, pods);
-        backlog = Backlog.afterExistingNodes(snapshot, pods, groups, settings.packing(), settings.priorityCutoff());
+        backlog = Backlog.afterExistingNodes(snapshot, pods, groups, settings);
     }
 
     Plan run() {
         Growth growth = grow(backlog.classes());
-        if (settings.workloads() == PlanSettings.Workloads.WHOLE) {
+        if (settings.isAllOrNothing()) {
             growth = new WholeWorkloads(backlog, pods -> grow(classesOf(pods))).from(growth);
         }
         Vector<NotEvaluated> unknown = backlog.notEvaluated()

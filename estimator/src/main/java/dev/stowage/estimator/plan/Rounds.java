@@ -80,8 +80,7 @@ final class Rounds {
         podsPacked += (long) open.size()
                 * (market.existing().size() / 10
                         + waiting.stream().mapToInt(PodClass::size).sum());
-        return open.map(group -> new PackingProblem(
-                        market.snapshot(), group, waiting, market.settings().packing())
+        return open.map(group -> new PackingProblem(market.snapshot(), group, waiting, market.settings())
                 .solve(new FirstFit(), Vector.empty()));
     }
 

@@ -1,6 +1,7 @@
 package dev.stowage.estimator.internal.packing;
 
 import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
@@ -41,11 +42,8 @@ public record Backlog(
         Vector<String> warnings) {
     /** Leaves the placed pods in the snapshot. */
     public static Backlog afterExistingNodes(
-            ClusterSnapshot snapshot,
-            Collection<PodInfo> pods,
-            Seq<NodeGroup> groups,
-            PackingSettings settings,
-            int priorityCutoff) {
+            ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups, Settings settings) {
+        int priorityCutoff = settings.expendablePodsPriorityCutoff();
         List<PodInfo> daemons = groups.flatMap(NodeGroup::templates)
                 .flatMap(NodeTemplate::daemons)
                 .toJavaList();
@@ -53,7 +51,7 @@ public record Backlog(
                 snapshot,
                 PodClass.of(pods, daemons, snapshot, settings.runner()),
                 settings.runner(),
-                new StepBudget(settings.steps()));
+                new StepBudget(settings.stepBudget()));
         List<PodClass> classes = new ArrayList<>();
         List<Unplaced> hopeless = new ArrayList<>();
         List<NotEvaluated> unknown = new ArrayList<>();

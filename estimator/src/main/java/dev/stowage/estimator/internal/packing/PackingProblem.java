@@ -3,6 +3,7 @@ package dev.stowage.estimator.internal.packing;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.Limiter;
 import dev.stowage.estimator.PodOrderer;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
@@ -37,7 +38,7 @@ import java.util.stream.Stream;
 public final class PackingProblem {
     private final ClusterSnapshot snapshot;
     private final NodeGroup group;
-    private final PackingSettings settings;
+    private final Settings settings;
     private final StepBudget budget;
     private final Optional<Limiter.Room> room;
     private final Leftovers neverFit = new Leftovers();
@@ -48,13 +49,12 @@ public final class PackingProblem {
     private final List<String> names = new ArrayList<>();
     private int lastNumber;
 
-    public PackingProblem(
-            ClusterSnapshot snapshot, NodeGroup group, List<PodClass> candidates, PackingSettings settings) {
+    public PackingProblem(ClusterSnapshot snapshot, NodeGroup group, List<PodClass> candidates, Settings settings) {
         this.snapshot = snapshot;
         this.group = group;
         this.settings = settings;
-        budget = new StepBudget(settings.steps());
-        room = settings.limiter().roomFor(group, snapshot.listNodeInfos());
+        budget = new StepBudget(settings.stepBudget());
+        room = Limiter.all(List.of(Limiter.groupSize(), settings.limiter())).roomFor(group, snapshot.listNodeInfos());
         screen(candidates);
         dimensions = snapshot.tryOut(() -> {
             List<NodeInfo> fresh = group.templates()
