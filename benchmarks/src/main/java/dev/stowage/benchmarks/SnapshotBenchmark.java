@@ -1,6 +1,6 @@
 package dev.stowage.benchmarks;
 
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.Fork;
 import dev.stowage.snapshot.StoreKind;
@@ -43,7 +43,7 @@ public class SnapshotBenchmark {
     public int nodes;
 
     private ClusterSnapshot snapshot = new ClusterSnapshot();
-    private List<Placement> placements = List.of();
+    private List<Assignment> placements = List.of();
 
     @Setup(Level.Trial)
     public void build() {
@@ -70,7 +70,7 @@ public class SnapshotBenchmark {
         Cluster cluster = Cluster.loader().withStore(store).load(objects);
         snapshot = cluster.snapshot();
         placements = IntStream.range(0, PODS)
-                .mapToObj(i -> new Placement(cluster.pendingPods().get(i), "node-" + i * nodes / PODS))
+                .mapToObj(i -> new Assignment(cluster.pendingPods().get(i), "node-" + i * nodes / PODS))
                 .toList();
     }
 

@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param notEvaluated the pods for which there is no answer in any group
  */
 public record Estimate(
-        Vector<Placement> fitOnExisting,
+        Vector<Assignment> fitOnExisting,
         Vector<GroupEstimate> groups,
         Vector<PodInfo> gated,
         Vector<NotEvaluated> notEvaluated,

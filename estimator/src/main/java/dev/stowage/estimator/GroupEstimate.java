@@ -15,7 +15,7 @@ public record GroupEstimate(
         NodeGroup group,
         int lowerBound,
         Vector<NewNode> newNodes,
-        Vector<Placement> placements,
+        Vector<Assignment> placements,
         Vector<Unplaced> unplaced,
         Vector<NotEvaluated> notEvaluated) {
     public int nodes() {

@@ -54,7 +54,7 @@ class BinpackingNodeEstimatorTest {
                 pod("victim").cpu("4").on("n1").terminating().build(),
                 pod("winner").cpu("3").priority(9).nominatedTo("n1").build())));
 
-        assertThat(estimate.fitOnExisting()).extracting(Placement::node).containsExactly("n1");
+        assertThat(estimate.fitOnExisting()).extracting(Assignment::node).containsExactly("n1");
     }
 
     @Test

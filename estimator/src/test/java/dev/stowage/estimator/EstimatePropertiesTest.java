@@ -31,7 +31,7 @@ class EstimatePropertiesTest {
 
         for (GroupEstimate group : estimate.groups()) {
             ClusterSnapshot snapshot = cluster.snapshot();
-            for (Placement placement : estimate.fitOnExisting().appendAll(group.placements())) {
+            for (Assignment placement : estimate.fitOnExisting().appendAll(group.placements())) {
                 if (snapshot.getNodeInfo(placement.node()).isEmpty()) {
                     snapshot.addNodeInfo(NodeInfo.of(group.newNodes()
                             .find(node -> node.name().equals(placement.node()))
@@ -44,7 +44,7 @@ class EstimatePropertiesTest {
             }
             assertThat(estimate.fitOnExisting()
                             .appendAll(group.placements())
-                            .map(Placement::pod)
+                            .map(Assignment::pod)
                             .appendAll(group.unplaced().flatMap(Unplaced::pods)))
                     .containsExactlyInAnyOrderElementsOf(cluster.pendingPods());
             assertThat(group.lowerBound()).isLessThanOrEqualTo(group.nodes());

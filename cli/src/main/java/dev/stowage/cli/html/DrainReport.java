@@ -1,7 +1,7 @@
 package dev.stowage.cli.html;
 
 import dev.stowage.cli.output.Text;
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.drain.Drain;
 import dev.stowage.estimator.drain.NodeDrain;
 import dev.stowage.estimator.drain.Obstacle;
@@ -77,8 +77,9 @@ public final class DrainReport {
     }
 
     private static Vector<String> moves(NodeDrain node) {
-        Vector<String> lines = Vector.ofAll(node.moves().sortBy(Placement::node).groupBy(Placement::node))
-                .map(target -> Text.someWorkloads(target._2.map(Placement::pod)) + " → " + target._1);
+        Vector<String> lines = Vector.ofAll(
+                        node.moves().sortBy(Assignment::node).groupBy(Assignment::node))
+                .map(target -> Text.someWorkloads(target._2.map(Assignment::pod)) + " → " + target._1);
         return lines.size() <= TARGETS_ON_A_CARD
                 ? lines
                 : lines.take(TARGETS_ON_A_CARD)

@@ -2,7 +2,7 @@ package dev.stowage.cli.output;
 
 import dev.stowage.cli.html.DrainReport;
 import dev.stowage.cli.html.Report;
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.drain.Drain;
 import dev.stowage.estimator.drain.NodeDrain;
 import dev.stowage.estimator.drain.Obstacle;
@@ -121,12 +121,12 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
         for (NodeDrain node : nodes) {
             page.heading("Moves from " + node.name());
             node.moves()
-                    .sortBy(Placement::node)
-                    .groupBy(Placement::node)
+                    .sortBy(Assignment::node)
+                    .groupBy(Assignment::node)
                     .forEach((target, moves) -> page.line(
                             1,
                             "to " + target + ": "
-                                    + Text.workloads(moves.map(Placement::pod)).mkString(", ")));
+                                    + Text.workloads(moves.map(Assignment::pod)).mkString(", ")));
         }
     }
 

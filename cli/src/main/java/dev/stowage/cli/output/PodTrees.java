@@ -1,8 +1,8 @@
 package dev.stowage.cli.output;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.NewNode;
-import dev.stowage.estimator.Placement;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.model.PodInfo;
@@ -13,7 +13,7 @@ import java.util.Optional;
 public final class PodTrees {
     private PodTrees() {}
 
-    public static Tree placement(Placement placement) {
+    public static Tree placement(Assignment placement) {
         return new Tree().put("pod", placement.pod()).put("node", placement.node());
     }
 

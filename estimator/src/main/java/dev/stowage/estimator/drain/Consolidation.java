@@ -1,6 +1,6 @@
 package dev.stowage.estimator.drain;
 
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
@@ -116,7 +116,7 @@ final class Consolidation {
         if (answer.removable()) {
             destinations.drop(node.name());
             candidate.group().ifPresent(group -> sizes.merge(group.name(), -1, Integer::sum));
-            answer.moves().map(Placement::node).filter(receivers::add).forEach(destinations::keep);
+            answer.moves().map(Assignment::node).filter(receivers::add).forEach(destinations::keep);
         } else {
             destinations.keep(node.name());
         }

@@ -1,6 +1,6 @@
 package dev.stowage.estimator.drain;
 
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.simulator.NotEvaluated;
@@ -18,7 +18,7 @@ import java.util.Optional;
  */
 public record Drain(
         Vector<NodeDrain> nodes,
-        Vector<Placement> pendingPlaced,
+        Vector<Assignment> pendingPlaced,
         Vector<PodInfo> stillPending,
         Vector<NotEvaluated> notEvaluated,
         Vector<String> warnings) {

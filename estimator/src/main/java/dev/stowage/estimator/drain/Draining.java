@@ -1,7 +1,7 @@
 package dev.stowage.estimator.drain;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.DeviceCount;
-import dev.stowage.estimator.Placement;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.internal.packing.ExistingNodes;
 import dev.stowage.estimator.internal.packing.Refusal;
@@ -131,7 +131,7 @@ final class Draining {
             try (Fork fork = snapshot.fork()) {
                 evicted.forEach(pod -> runner.unschedulePod(snapshot, pod.key(), node.name()));
                 taint(node.name());
-                List<Placement> moves = new ArrayList<>();
+                List<Assignment> moves = new ArrayList<>();
                 List<PodInfo> stuck = move(order, node, destinations, moves);
                 if (stuck.isEmpty()) {
                     if (effect == Effect.KEPT) {
@@ -160,13 +160,13 @@ final class Draining {
 
     /** Returns the pods that found no place. Only a pod with rules about others can be helped by those that move after it. */
     private static List<PodInfo> move(
-            List<PodInfo> pods, NodeInfo from, Destinations destinations, List<Placement> moves) {
+            List<PodInfo> pods, NodeInfo from, Destinations destinations, List<Assignment> moves) {
         List<PodInfo> stuck = new ArrayList<>();
         for (PodInfo pod : pods) {
             PodInfo replacement = pod.replacement(pod.name());
             Optional<String> node = destinations.place(replacement, from);
             if (node.isPresent()) {
-                moves.add(new Placement(replacement, node.get()));
+                moves.add(new Assignment(replacement, node.get()));
             } else if (pod.shape().podRules().affinity().isEmpty()
                     && pod.shape().podRules().spread().isEmpty()) {
                 return List.of(pod);

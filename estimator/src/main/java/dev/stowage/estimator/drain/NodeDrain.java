@@ -1,7 +1,7 @@
 package dev.stowage.estimator.drain;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.DeviceCount;
-import dev.stowage.estimator.Placement;
 import dev.stowage.snapshot.model.NodeInfo;
 import io.vavr.collection.Vector;
 import java.util.Optional;
@@ -16,7 +16,7 @@ public record NodeDrain(
         NodeInfo info,
         Utilisation utilisation,
         Vector<DeviceCount> devices,
-        Vector<Placement> moves,
+        Vector<Assignment> moves,
         Optional<Obstacle> obstacle) {
     public String name() {
         return info.name();

@@ -1,6 +1,6 @@
 package dev.stowage.estimator.plan;
 
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.FreeRoom;
 import dev.stowage.estimator.internal.packing.Bins;
@@ -201,11 +201,11 @@ final class Draft {
         return new Proposal(nodes, steps, byPriority);
     }
 
-    Vector<Placement> placements() {
+    Vector<Assignment> placements() {
         int[] next = new int[placed.length];
-        List<Placement> placements = new ArrayList<>();
+        List<Assignment> placements = new ArrayList<>();
         for (Proposal.Step step : steps) {
-            placements.add(new Placement(
+            placements.add(new Assignment(
                     market.classes().get(step.podClass()).pods().get(next[step.podClass()]++), step.node()));
         }
         return Vector.ofAll(placements);

@@ -1,9 +1,9 @@
 package dev.stowage.estimator.plan;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.NewNode;
-import dev.stowage.estimator.Placement;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.internal.packing.Leftovers;
 import dev.stowage.simulator.NotEvaluated;
@@ -14,7 +14,7 @@ import java.util.Optional;
 /** The part of a plan that concerns the pods which asked for a new node. */
 record Growth(
         Vector<ScaleUp> scaleUps,
-        Vector<Placement> placements,
+        Vector<Assignment> placements,
         Vector<Unplaced> unplaced,
         Vector<NotEvaluated> notEvaluated,
         Vector<GroupEstimate> alone,
@@ -24,15 +24,15 @@ record Growth(
 
     /** The draft must still be in the market's snapshot. */
     static Growth of(Draft draft, Market market, Optional<BigDecimal> costLowerBound) {
-        Vector<Placement> placements = draft.placements();
-        var podsByNode = placements.groupBy(Placement::node);
+        Vector<Assignment> placements = draft.placements();
+        var podsByNode = placements.groupBy(Assignment::node);
         Vector<ScaleUp> scaleUps = market.groups()
                 .map(group -> new ScaleUp(
                         group,
                         draft.nodesOf(group)
                                 .map(node -> new NewNode(
                                         node,
-                                        podsByNode.get(node.name()).get().map(Placement::pod),
+                                        podsByNode.get(node.name()).get().map(Assignment::pod),
                                         DeviceCount.on(
                                                 node,
                                                 market.snapshot().objects().dra())))))

@@ -1,7 +1,7 @@
 package dev.stowage.estimator.plan;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.GroupEstimate;
-import dev.stowage.estimator.Placement;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.model.PodInfo;
@@ -23,8 +23,8 @@ import java.util.Optional;
 public record Plan(
         Vector<ScaleUp> scaleUps,
         Optional<BigDecimal> costLowerBound,
-        Vector<Placement> fitOnExisting,
-        Vector<Placement> placements,
+        Vector<Assignment> fitOnExisting,
+        Vector<Assignment> placements,
         Vector<Unplaced> unplaced,
         Vector<String> upcomingNodes,
         Vector<GroupEstimate> alone,

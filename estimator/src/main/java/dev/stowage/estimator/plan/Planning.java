@@ -1,6 +1,6 @@
 package dev.stowage.estimator.plan;
 
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.Unplaced;
@@ -45,7 +45,7 @@ final class Planning {
         Vector<NotEvaluated> unknown = backlog.notEvaluated()
                 .appendAll(growth.notEvaluated())
                 .sortBy(entry -> entry.pod().key());
-        Vector<Placement> placements = backlog.placed().appendAll(growth.placements());
+        Vector<Assignment> placements = backlog.placed().appendAll(growth.placements());
         return new Plan(
                 growth.scaleUps(),
                 growth.costLowerBound(),

@@ -2,9 +2,9 @@ package dev.stowage.estimator.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.NewNode;
-import dev.stowage.estimator.Placement;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.Accelerators;
 import dev.stowage.estimator.internal.packing.FirstFit;
@@ -89,7 +89,7 @@ final class Rounds {
         Map<String, Offer> offers = new HashMap<>();
         option.newNodes().forEach(node -> offers.put(node.name(), market.offerOf(option.group(), node)));
         Map<String, Integer> positions = new HashMap<>();
-        for (Placement placement : option.placements()) {
+        for (Assignment placement : option.placements()) {
             int podClass = market.classOf(placement.pod());
             Integer position = positions.get(placement.node());
             if (position != null) {

@@ -1,7 +1,7 @@
 package dev.stowage.estimator.plan;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.NewNode;
-import dev.stowage.estimator.Placement;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.internal.packing.Backlog;
 import dev.stowage.estimator.internal.packing.Refusal;
@@ -92,7 +92,7 @@ final class WholeWorkloads {
                                 entry.reasons(),
                                 entry.details())))
                 .append(Refusal.byLimit(
-                        growth.placements().map(Placement::pod).filter(belongs).toJavaList(),
+                        growth.placements().map(Assignment::pod).filter(belongs).toJavaList(),
                         "all-or-nothing",
                         Phrases.count(missing, "other pod") + " of " + name.namespace() + "/"
                                 + name.workload().name() + " would have no node"));

@@ -2,9 +2,9 @@ package dev.stowage.estimator.timeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Limiter;
 import dev.stowage.estimator.NewNode;
-import dev.stowage.estimator.Placement;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.estimator.plan.ScaleUp;
@@ -97,7 +97,7 @@ final class Buyer {
                                             .flatMap(NewNode::pods)
                                             .toJavaStream()));
         }
-        for (Placement placement : plan.placements()) {
+        for (Assignment placement : plan.placements()) {
             String node = bought.getOrDefault(placement.node(), placement.node());
             if (world.fleet().isStarting(node)) {
                 promises.put(placement.pod().key(), node);

@@ -2,7 +2,7 @@ package dev.stowage.estimator.drain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.ClusterSnapshot;
@@ -78,7 +78,7 @@ class DrainPropertiesTest {
                         assertThat(evicted.count(budget::selects)).isLessThanOrEqualTo(budget.disruptionsAllowed()));
     }
 
-    private static void place(ClusterSnapshot snapshot, Placement placement) {
+    private static void place(ClusterSnapshot snapshot, Assignment placement) {
         assertThat(RUNNER.schedulePod(snapshot, placement.pod(), placement.node())
                         .fits())
                 .as("%s", placement)

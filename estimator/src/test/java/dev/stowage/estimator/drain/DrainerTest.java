@@ -5,7 +5,7 @@ import static dev.stowage.testdata.Pods.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.InputException;
@@ -155,7 +155,7 @@ class DrainerTest {
         given(Devices.local("n3", 1, i -> ""));
         Cluster cluster = Cluster.of(objects);
         assertThat(new Drainer().each(cluster).node("n1").orElseThrow().moves())
-                .extracting(Placement::node)
+                .extracting(Assignment::node)
                 .containsExactly("n3");
         assertThat(new Drainer().together(cluster, List.of("n1", "n2")).removable())
                 .hasSize(1);
@@ -269,7 +269,7 @@ class DrainerTest {
         assertThat(reason(drain, "n1")).contains(Obstacle.Reason.SCALE_DOWN_DISABLED_ANNOTATION);
         assertThat(drain.removable()
                         .flatMap(NodeDrain::moves)
-                        .map(Placement::node)
+                        .map(Assignment::node)
                         .toJavaList())
                 .containsExactly("n1", "n1");
     }

@@ -2,11 +2,11 @@ package dev.stowage.estimator.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.BinpackingNodeEstimator;
 import dev.stowage.estimator.Estimate;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.Limiter;
-import dev.stowage.estimator.Placement;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeTemplate;
@@ -96,8 +96,8 @@ class PlanPropertiesTest {
                 .isEqualTo(new Planner().plan(Cluster.of(objects)).placements());
     }
 
-    private static void assertNoWorse(Plan plan, Vector<Placement> rival, BigDecimal cost) {
-        Predicate<Placement> important = placement -> placement.pod().priority() > 0;
+    private static void assertNoWorse(Plan plan, Vector<Assignment> rival, BigDecimal cost) {
+        Predicate<Assignment> important = placement -> placement.pod().priority() > 0;
         assertThat(plan.placements().count(important)).isGreaterThanOrEqualTo(rival.count(important));
         if (plan.placements().count(important) == rival.count(important)) {
             assertThat(plan.placements().size()).isGreaterThanOrEqualTo(rival.size());
@@ -116,7 +116,7 @@ class PlanPropertiesTest {
             assertThat(scaleUp.group().members().size() + scaleUp.nodes())
                     .isLessThanOrEqualTo(scaleUp.group().maxSize().orElse(Integer.MAX_VALUE));
         }
-        for (Placement placement : plan.placements()) {
+        for (Assignment placement : plan.placements()) {
             Optional.ofNullable(templates.remove(placement.node()))
                     .ifPresent(template -> template.addTo(snapshot, RUNNER, placement.node()));
             assertThat(RUNNER.schedulePod(snapshot, placement.pod(), placement.node())
@@ -129,7 +129,7 @@ class PlanPropertiesTest {
                 .flatMap(ScaleUp::newNodes)
                 .forEach(node -> assertThat(snapshot.nodeInfo(node.name())).isEqualTo(node.info()));
         assertThat(plan.placements()
-                        .map(Placement::pod)
+                        .map(Assignment::pod)
                         .appendAll(plan.unplaced().flatMap(Unplaced::pods))
                         .toJavaList())
                 .containsExactlyInAnyOrderElementsOf(cluster.pendingPods());

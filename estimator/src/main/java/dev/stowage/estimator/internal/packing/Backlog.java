@@ -1,6 +1,6 @@
 package dev.stowage.estimator.internal.packing;
 
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
@@ -35,7 +35,7 @@ import java.util.TreeSet;
  */
 public record Backlog(
         FrozenSnapshot state,
-        Vector<Placement> placed,
+        Vector<Assignment> placed,
         List<PodClass> classes,
         Vector<Unplaced> hopeless,
         Vector<NotEvaluated> notEvaluated,

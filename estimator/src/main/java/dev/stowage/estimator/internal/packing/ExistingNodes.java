@@ -1,6 +1,6 @@
 package dev.stowage.estimator.internal.packing;
 
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.simulator.PodClass;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.SchedulingCycle;
@@ -34,13 +34,13 @@ public final class ExistingNodes {
     public record Leftover(PodClass pods, Optional<Verdict> doubt) {}
 
     /** {@code placed} is in the order of placement. */
-    public record Outcome(List<Placement> placed, List<Leftover> left) {}
+    public record Outcome(List<Assignment> placed, List<Leftover> left) {}
 
     private final ClusterSnapshot snapshot;
     private final SchedulerPluginRunner runner;
     private final StepBudget budget;
     private final Bins bins = new Bins(DIMENSIONS.size());
-    private final List<Placement> placed = new ArrayList<>();
+    private final List<Assignment> placed = new ArrayList<>();
 
     private ExistingNodes(ClusterSnapshot snapshot, SchedulerPluginRunner runner, StepBudget budget) {
         this.snapshot = snapshot;
@@ -96,7 +96,7 @@ public final class ExistingNodes {
 
     private boolean place(SchedulingCycle cycle, Cursor cursor) {
         OptionalInt bin = cursor.place(cycle);
-        bin.ifPresent(found -> placed.add(new Placement(cycle.pod(), bins.name(found))));
+        bin.ifPresent(found -> placed.add(new Assignment(cycle.pod(), bins.name(found))));
         return bin.isPresent();
     }
 
@@ -120,6 +120,6 @@ public final class ExistingNodes {
                 }
             }
         }
-        return fits && placed.add(new Placement(pod, node.name()));
+        return fits && placed.add(new Assignment(pod, node.name()));
     }
 }

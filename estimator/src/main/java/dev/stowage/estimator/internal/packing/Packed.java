@@ -1,8 +1,8 @@
 package dev.stowage.estimator.internal.packing;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.NewNode;
-import dev.stowage.estimator.Placement;
 import dev.stowage.simulator.PodClass;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -17,7 +17,7 @@ import java.util.TreeMap;
 public final class Packed {
     private final List<NodeInfo> nodes;
     private final List<List<PodInfo>> podsByNode;
-    private final List<Placement> placements;
+    private final List<Assignment> placements;
     private final DraSnapshot dra;
     private final int[] placedByClass;
     private final int lowerBound;
@@ -26,7 +26,7 @@ public final class Packed {
     Packed(
             List<NodeInfo> nodes,
             List<List<PodInfo>> podsByNode,
-            List<Placement> placements,
+            List<Assignment> placements,
             DraSnapshot dra,
             int[] placedByClass,
             int lowerBound,
@@ -80,7 +80,7 @@ public final class Packed {
         return left;
     }
 
-    public Vector<Placement> placements() {
+    public Vector<Assignment> placements() {
         return Vector.ofAll(placements);
     }
 

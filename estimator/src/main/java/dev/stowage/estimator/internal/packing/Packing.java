@@ -1,6 +1,6 @@
 package dev.stowage.estimator.internal.packing;
 
-import dev.stowage.estimator.Placement;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeTemplate;
 import dev.stowage.simulator.framework.Verdict;
@@ -25,7 +25,7 @@ public final class Packing {
     private final Cycles cycles;
     private final int[] placedByClass;
     private final int[] nodesByTemplate;
-    private final List<Placement> placements = new ArrayList<>();
+    private final List<Assignment> placements = new ArrayList<>();
     private final List<List<PodInfo>> podsByNode = new ArrayList<>();
 
     public Packing(PackingProblem problem) {
@@ -134,7 +134,7 @@ public final class Packing {
 
     private void record(int podClass, int bin) {
         PodInfo pod = nextOf(podClass);
-        placements.add(new Placement(pod, bins.name(bin)));
+        placements.add(new Assignment(pod, bins.name(bin)));
         podsByNode.get(bin).add(pod);
         placedByClass[podClass]++;
     }
