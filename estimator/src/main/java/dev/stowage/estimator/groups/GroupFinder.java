@@ -8,8 +8,6 @@ import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
-import dev.stowage.snapshot.model.ObjectKey;
-import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Resources;
 import dev.stowage.snapshot.model.Selector;
 import io.vavr.collection.Vector;
@@ -21,25 +19,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Works out a cluster's node groups and their templates. Used once. */
 final class GroupFinder {
     private final Cluster cluster;
     private final PoolLabels poolLabels;
     private final SortedMap<String, List<NodeInfo>> pools;
-    private final List<PodInfo> daemonSets;
+    private final DaemonSets daemonSets;
     private final Set<String> warnings = new LinkedHashSet<>();
 
     GroupFinder(Cluster cluster, PoolLabels poolLabels) {
         this.cluster = cluster;
         this.poolLabels = poolLabels;
         pools = poolLabels.pools(cluster.state().nodes());
-        daemonSets = cluster.workloads().stream()
-                .filter(workload -> workload.kind().equals("DaemonSet"))
-                .map(workload -> workload.newPod(workload.key().name()))
-                .toList();
+        daemonSets = new DaemonSets(cluster);
     }
 
     NodeGroups find() {
@@ -99,34 +92,26 @@ final class GroupFinder {
     }
 
     private NodeGroup group(String name, GroupSettings settings, List<NodeInfo> members, List<Blueprint> blueprints) {
-        Labels annotations = Labels.NONE.with(NodeGroup.ANNOTATION, name);
-        List<NodeTemplate> templates = new ArrayList<>();
-        for (Blueprint blueprint : blueprints) {
-            List<PodInfo> daemons = daemonsOf(blueprint);
-            warnIfOverfull(name, NodeInfo.of(blueprint.spec(), daemons));
-            templates.add(new NodeTemplate(blueprint.spec().withAnnotations(annotations), blueprint.slices(), daemons));
-        }
-        return new NodeGroup(name, settings, members, templates);
+        NodeGroup group = new NodeGroup(
+                name,
+                settings,
+                members.stream().map(NodeInfo::name).toList(),
+                daemonSets,
+                () -> blueprints.stream()
+                        .map(machine -> new Listing(machine, Labels.NONE, settings.pricePerHour()))
+                        .toList());
+        group.offerings().forEach(this::warnIfOverfull);
+        return group;
     }
 
-    /** A DaemonSet that is not in the input is known only by its pods on the members. */
-    private List<PodInfo> daemonsOf(Blueprint blueprint) {
-        Set<ObjectKey> described = daemonSets.stream().map(PodInfo::key).collect(Collectors.toSet());
-        return Stream.concat(
-                        blueprint.residents().stream().filter(pod -> !pod.isDaemon() || !described.contains(pod.key())),
-                        daemonSets.stream()
-                                .filter(pod -> pod.shape().nodeRules().selects(blueprint.spec())
-                                        && pod.shape().nodeRules().tolerates(blueprint.spec())))
-                .toList();
-    }
-
-    private void warnIfOverfull(String group, NodeInfo node) {
-        node.requested().toMap().forEach((resource, amount) -> {
-            long allocatable = node.spec().allocatable().get(resource);
+    private void warnIfOverfull(Offering offering) {
+        offering.daemonRequests().toMap().forEach((resource, amount) -> {
+            long allocatable = offering.allocatable().get(resource);
             if (amount > allocatable
                     && (allocatable > 0 || cluster.state().objects().dra().classFor(resource) == null)) {
-                warnings.add("the DaemonSets of group " + group + " need " + Resources.format(resource, amount) + " "
-                        + resource + ", and a new node has " + Resources.format(resource, allocatable));
+                warnings.add(
+                        "the DaemonSets of group " + offering.group() + " need " + Resources.format(resource, amount)
+                                + " " + resource + ", and a new node has " + Resources.format(resource, allocatable));
             }
         });
     }

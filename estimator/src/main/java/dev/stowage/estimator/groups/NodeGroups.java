@@ -5,6 +5,7 @@ import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.NodeSpec;
 import io.vavr.collection.Vector;
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +48,11 @@ public final class NodeGroups {
         return groups.find(group -> group.contains(node)).toJavaOptional();
     }
 
+    /** What a node costs, whether it exists or is planned. Empty if that is not known, which never means that it is free. */
+    public Optional<BigDecimal> priceOf(NodeSpec node) {
+        return groupOf(node).flatMap(group -> group.offeringLike(node).pricePerHour());
+    }
+
     /**
      * Only the groups of these names.
      *
@@ -61,6 +67,10 @@ public final class NodeGroups {
                         + (hint.isEmpty() && !known.isEmpty() ? "; the groups are " + String.join(", ", known) : hint));
             }
         }
-        return new NodeGroups(groups.filter(group -> names.contains(group.name())), warnings);
+        return with(groups.filter(group -> names.contains(group.name())), warnings);
+    }
+
+    NodeGroups with(Vector<NodeGroup> otherGroups, Vector<String> otherWarnings) {
+        return new NodeGroups(otherGroups, otherWarnings);
     }
 }

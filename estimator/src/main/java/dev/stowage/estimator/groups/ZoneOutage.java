@@ -3,6 +3,7 @@ package dev.stowage.estimator.groups;
 import dev.stowage.snapshot.input.Cluster;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
+import java.util.Optional;
 
 /** Takes zones that are down away from node groups. */
 public final class ZoneOutage {
@@ -13,28 +14,18 @@ public final class ZoneOutage {
         Vector<NodeGroup> left = Vector.empty();
         Vector<String> warnings = groups.warnings();
         for (NodeGroup group : groups.all()) {
-            Vector<NodeTemplate> templates = group.templates()
-                    .filter(template -> template.zone().filter(zones::contains).isEmpty());
-            if (templates.isEmpty()) {
-                warnings = warnings.append("group " + group.name() + " is left out, since it is only in "
-                        + group.templates()
-                                .map(template -> template.zone().orElseThrow())
-                                .mkString(" and "));
+            Optional<NodeGroup> rest = group.retaining(
+                    offering -> offering.zone().filter(zones::contains).isEmpty());
+            if (rest.isPresent()) {
+                left = left.append(rest.get());
             } else {
-                left = left.append(new NodeGroup(
-                        group.name(),
-                        new GroupSettings(
-                                group.minSize(),
-                                group.maxSize(),
-                                group.pricePerHour(),
-                                group.priority(),
-                                group.startupTime()),
-                        cluster.state().nodes().stream()
-                                .filter(node -> group.contains(node.spec()))
-                                .toList(),
-                        templates.toJavaList()));
+                warnings = warnings.append("group " + group.name() + " is left out, since it is only in "
+                        + group.offerings()
+                                .map(offering -> offering.zone().orElseThrow())
+                                .distinct()
+                                .mkString(" and "));
             }
         }
-        return new NodeGroups(left, warnings);
+        return groups.with(left, warnings);
     }
 }

@@ -138,9 +138,11 @@ final class UpcomingNodes {
                 false,
                 true,
                 sameMachine ? fresh.spec().allocatable() : own.allocatable(),
+                own.capacity(),
                 own.features().isEmpty() ? fresh.spec().features() : own.features(),
                 own.images(),
                 own.csiDrivers().isEmpty() ? fresh.spec().csiDrivers() : own.csiDrivers(),
+                own.createdAt(),
                 own.planned()));
         fresh.slices().stream()
                 .filter(slice -> sameMachine && lacksDriver(node, slice))

@@ -40,18 +40,7 @@ final class Buyer {
     private NodeInfo asLimitsSeeIt(NodeInfo node) {
         NodeSpec spec = node.spec();
         return spec.planned() && world.fleet().has(node.name())
-                ? node.withSpec(new NodeSpec(
-                        spec.name(),
-                        spec.labels(),
-                        spec.annotations(),
-                        spec.taints(),
-                        spec.unschedulable(),
-                        spec.ready(),
-                        spec.allocatable(),
-                        spec.features(),
-                        spec.images(),
-                        spec.csiDrivers(),
-                        false))
+                ? node.withSpec(spec.toBuilder().planned(false).build())
                 : node;
     }
 

@@ -60,18 +60,11 @@ final class Nodes {
                                 .toMap()
                         : Map.of());
         annotations.putAll(given.annotations().toMap());
-        return new NodeSpec(
-                given.name(),
-                given.labels(),
-                Labels.of(annotations),
-                given.taints(),
-                given.unschedulable(),
-                given.ready(),
-                given.allocatable(),
-                given.features(),
-                given.images(),
-                old.csiDrivers(),
-                old.planned());
+        return given.toBuilder()
+                .annotations(Labels.of(annotations))
+                .csiDrivers(old.csiDrivers())
+                .planned(old.planned())
+                .build();
     }
 
     /** Tells whether the node had drivers before. */
@@ -132,18 +125,13 @@ final class Nodes {
         if (own.csiDrivers().isEmpty()) {
             setDrivers(own.name(), model.spec().csiDrivers());
         }
-        put(new NodeSpec(
-                own.name(),
-                Labels.of(labels),
-                own.annotations(),
-                model.spec().taints(),
-                false,
-                true,
-                model.spec().allocatable(),
-                model.spec().features(),
-                own.images(),
-                Map.of(),
-                false));
+        put(model.spec().toBuilder()
+                .labels(Labels.of(labels))
+                .annotations(own.annotations())
+                .images(own.images())
+                .csiDrivers(Map.of())
+                .planned(false)
+                .build());
     }
 
     /** Tells whether the node was there, or on its way. */

@@ -192,18 +192,14 @@ class NoPodLeftParkedTest {
                     .withCsiDrivers(Map.of("csi", new NodeCsiDriver(OptionalInt.of(random.nextInt(3)), List.of())));
             NodeSpec old = rig.snapshot.getNodeInfo(name).map(NodeInfo::spec).orElse(fresh);
             int part = random.nextInt(6);
-            return new NodeSpec(
-                    name,
-                    (part == 0 ? fresh : old).labels(),
-                    Labels.NONE,
-                    (part == 1 ? fresh : old).taints(),
-                    (part == 2 ? fresh : old).unschedulable(),
-                    true,
-                    (part == 3 ? fresh : old).allocatable(),
-                    part == 4 ? List.of("UserNamespacesHostNetworkSupport") : old.features(),
-                    Map.of(),
-                    (part == 5 ? fresh : old).csiDrivers(),
-                    false);
+            return NodeSpec.named(name)
+                    .labels((part == 0 ? fresh : old).labels())
+                    .taints((part == 1 ? fresh : old).taints())
+                    .unschedulable((part == 2 ? fresh : old).unschedulable())
+                    .allocatable((part == 3 ? fresh : old).allocatable())
+                    .features(part == 4 ? List.of("UserNamespacesHostNetworkSupport") : old.features())
+                    .csiDrivers((part == 5 ? fresh : old).csiDrivers())
+                    .build();
         }
 
         private void changeDevices() {

@@ -9,11 +9,13 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Converts pods and nodes, with the API server's defaults. Equal parts are shared. Safe for several threads. */
 public final class CoreConverter {
@@ -45,6 +47,10 @@ public final class CoreConverter {
                     .forEach(name ->
                             images.put(interner.intern(name), Objects.requireNonNullElse(image.getSizeBytes(), 0L)));
         }
+        Resources capacity = resources("status.capacity", status.getCapacity());
+        Resources allocatable = Fields.map(status.getAllocatable()).isEmpty()
+                ? capacity
+                : resources("status.allocatable", status.getAllocatable());
         return new NodeSpec(
                 Metadata.name(node),
                 interner.labels(metadata.getLabels()),
@@ -54,18 +60,18 @@ public final class CoreConverter {
                 Fields.list(status.getConditions()).stream()
                         .noneMatch(condition ->
                                 "Ready".equals(condition.getType()) && !"True".equals(condition.getStatus())),
-                interner.intern(allocatable(status)),
+                interner.intern(allocatable),
+                interner.intern(capacity.equals(Resources.NONE) ? allocatable : capacity),
                 List.copyOf(Fields.list(status.getDeclaredFeatures())),
                 Map.copyOf(images),
                 Map.of(),
+                Fields.in("metadata.creationTimestamp", () -> Timestamps.parse(metadata.getCreationTimestamp())),
                 false);
     }
 
-    private static Resources allocatable(NodeStatus status) {
-        boolean stated = !Fields.map(status.getAllocatable()).isEmpty();
-        String field = stated ? "status.allocatable" : "status.capacity";
+    private static Resources resources(String field, @Nullable Map<String, Quantity> amounts) {
         try {
-            return Resources.of(Quantities.byName(field, stated ? status.getAllocatable() : status.getCapacity()));
+            return Resources.of(Quantities.byName(field, amounts));
         } catch (ArithmeticException overflow) {
             throw new InputException("an amount is too large to count").inField(field);
         }

@@ -1,0 +1,13 @@
+package dev.stowage.estimator.groups;
+
+import dev.stowage.snapshot.model.Labels;
+import java.math.BigDecimal;
+import java.util.Optional;
+
+/**
+ * An offering before it belongs to a group.
+ *
+ * @param machine what the offerings of one instance type share
+ * @param place the labels of the zone and capacity type, which replace the machine's
+ */
+record Listing(Blueprint machine, Labels place, Optional<BigDecimal> price) {}
