@@ -83,8 +83,12 @@ final class Consolidation {
         return answers;
     }
 
-    /** In a cluster without any group, every node may go. */
+    /** In a cluster without any group, every node but those of the control plane may go. */
     private Optional<Obstacle> exemption(Candidate candidate) {
+        Optional<String> mark = ControlPlaneNodes.markOn(candidate.node());
+        if (mark.isPresent()) {
+            return Optional.of(Obstacle.of(Obstacle.Reason.CONTROL_PLANE_NODE, mark.get()));
+        }
         if ("true".equals(candidate.node().spec().annotations().get(DISABLED))) {
             return Optional.of(
                     Obstacle.of(Obstacle.Reason.SCALE_DOWN_DISABLED_ANNOTATION, "has " + DISABLED + "=true"));

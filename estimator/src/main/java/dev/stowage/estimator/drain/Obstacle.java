@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param details the figures and objects at fault
  */
 public record Obstacle(Reason reason, Optional<PodInfo> pod, Vector<String> details) {
-    /** The Cluster Autoscaler's reasons, and three for what it has no word for. */
+    /** The Cluster Autoscaler's reasons, and some for what it has no word for. */
     public enum Reason {
         /** No other node takes the pod. */
         NO_PLACE_TO_MOVE_PODS,
@@ -26,6 +26,8 @@ public record Obstacle(Reason reason, Optional<PodInfo> pod, Vector<String> deta
         /** Several budgets select the pod, which the eviction API refuses. */
         MULTIPLE_PDBS,
         SCALE_DOWN_DISABLED_ANNOTATION,
+        /** The node runs the control plane or etcd. */
+        CONTROL_PLANE_NODE,
         NODE_GROUP_MIN_SIZE_REACHED,
         /** The node is in no group. */
         NOT_AUTOSCALED,

@@ -274,6 +274,21 @@ class DrainerTest {
                 .containsExactly("n1", "n1");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"control-plane", "master", "etcd"})
+    void consolidationNeverTakesANodeWithAControlPlaneRole(String role) {
+        objects.get(0).getMetadata().getLabels().put("node-role.kubernetes.io/" + role, "");
+        Drain drain = consolidate(new Drainer());
+        assertThat(reason(drain, "n1")).contains(Obstacle.Reason.CONTROL_PLANE_NODE);
+        assertThat(reason(drain, "n2")).isEmpty();
+    }
+
+    @Test
+    void consolidationNeverTakesAnUnlabelledNodeThatRunsTheApiServer() {
+        given(annotated(pod("kube-apiserver-n1").in("kube-system").on("n1").build(), "kubernetes.io/config.mirror", "x"));
+        assertThat(reason(consolidate(new Drainer()), "n1")).contains(Obstacle.Reason.CONTROL_PLANE_NODE);
+    }
+
     @Test
     void utilisationCountsDevices() {
         given(
