@@ -285,7 +285,8 @@ class DrainerTest {
 
     @Test
     void consolidationNeverTakesAnUnlabelledNodeThatRunsTheApiServer() {
-        given(annotated(pod("kube-apiserver-n1").in("kube-system").on("n1").build(), "kubernetes.io/config.mirror", "x"));
+        given(annotated(
+                pod("kube-apiserver-n1").in("kube-system").on("n1").build(), "kubernetes.io/config.mirror", "x"));
         assertThat(reason(consolidate(new Drainer()), "n1")).contains(Obstacle.Reason.CONTROL_PLANE_NODE);
     }
 
