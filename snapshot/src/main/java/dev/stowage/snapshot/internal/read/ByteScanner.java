@@ -80,6 +80,12 @@ final class ByteScanner {
         return new String(buffer, position, length, StandardCharsets.ISO_8859_1);
     }
 
+    /** The bytes ahead, up to a length. */
+    byte[] peekBytes(int maxLength) {
+        int length = peek(maxLength - 1) == END ? limit - position : maxLength;
+        return Arrays.copyOfRange(buffer, position, position + length);
+    }
+
     int next() {
         int next = peek(0);
         if (next != END) {

@@ -40,6 +40,8 @@ final class Dispatcher {
             new DebuggingSnapshot(this).deliver(object, origin);
         } else if (type.kind().equals("Status") && object.text("status").equals("Failure")) {
             throw origin.refuse("this is the API server's refusal, not a dump: " + object.text("message"));
+        } else if (!object.has("kind") && !fallback.kind().isEmpty() && hasKey(object, "items")) {
+            deliver(object.get("items"), fallback, origin);
         } else if (object.get("items") instanceof List<?> items) {
             if (type.kind().isEmpty()) {
                 throw origin.refuse(LIST_WITHOUT_KIND);

@@ -14,6 +14,7 @@ final class Document implements AutoCloseable {
     private static final int SHORT_LIST_BYTES = 256 << 10;
 
     private final Origin origin;
+    private final ObjectType implied;
     private final Workers workers;
     private final Dispatcher dispatcher;
     private final Mapping fields;
@@ -22,8 +23,10 @@ final class Document implements AutoCloseable {
     private @Nullable Fragment firstItem;
     private long heldBytes;
 
-    Document(Origin origin, Workers workers, Dispatcher dispatcher) {
+    /** The implied type is that of objects for which neither they nor their list state one. */
+    Document(Origin origin, ObjectType implied, Workers workers, Dispatcher dispatcher) {
         this.origin = origin;
+        this.implied = implied;
         this.workers = workers;
         this.dispatcher = dispatcher;
         this.fields = new Mapping(origin.line());
@@ -31,7 +34,7 @@ final class Document implements AutoCloseable {
 
     /** The document is this one fragment. */
     void whole(Fragment fragment) {
-        object(fragment, ObjectType.UNKNOWN);
+        object(fragment, implied);
     }
 
     /** An object that is of the given type unless it states another. */
@@ -89,6 +92,10 @@ final class Document implements AutoCloseable {
 
     /** All fields and items have come. */
     void end(Origin lastLine) {
+        if (!hasKind() && !implied.kind().isEmpty()) {
+            release(implied);
+            return;
+        }
         if (!hasKind() && !DebuggingSnapshot.matches(fields)) {
             throw lastLine.refuse(Dispatcher.LIST_WITHOUT_KIND);
         }

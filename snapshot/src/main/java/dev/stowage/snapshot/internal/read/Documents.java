@@ -1,11 +1,12 @@
 package dev.stowage.snapshot.internal.read;
 
+import dev.stowage.snapshot.model.InputException;
 import java.util.regex.Pattern;
 
 /** Walks one text from document to document, past separators, comments and the logs of {@code cluster-info dump}. */
 final class Documents {
-    static final String LOG_START = "==== START logs for ";
-
+    private static final String LOG_START = "==== START logs for ";
+    private static final String CLOSING_LINE = "Cluster info dumped to ";
     private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
     private static final int MAX_MARKER_LENGTH = 1024;
     private static final Pattern TABLE_HEADING = Pattern.compile("(NAMESPACE|NAME)\\s+[A-Z][A-Z0-9 ()/%_.\\t-]*");
@@ -21,15 +22,21 @@ final class Documents {
         this.dispatcher = dispatcher;
     }
 
+    /** Whether the text has anything like a Kubernetes object. It can still be read afterwards. */
+    boolean resembleObjects() {
+        return skipToDocument()
+                && Bundles.resemblesObject(in.peekBytes(Bundles.SEARCHED_BYTES), JsonSplitter.matches(in));
+    }
+
     /** Reads to the end and tells how many documents there were. */
     int read() {
+        ObjectType implied = Bundles.typeImpliedBy(in.here().file());
         int count = 0;
         while (skipToDocument()) {
-            if (count == 0
-                    && TABLE_HEADING.matcher(in.peekLine(MAX_MARKER_LENGTH)).matches()) {
-                throw in.here().refuse("this is a table from kubectl get; run it again with -o yaml");
+            if (count == 0) {
+                checkFirstLine(in.peekLine(MAX_MARKER_LENGTH));
             }
-            try (Document document = new Document(in.start(), workers, dispatcher)) {
+            try (Document document = new Document(in.start(), implied, workers, dispatcher)) {
                 if (JsonSplitter.matches(in)) {
                     new JsonSplitter(in, document).read();
                 } else {
@@ -40,6 +47,22 @@ final class Documents {
             count++;
         }
         return count;
+    }
+
+    private void checkFirstLine(String line) {
+        if (line.chars().anyMatch(character -> character < '\t')) {
+            throw new InputException("is binary data, or UTF-16 without a byte order mark; Stowage reads YAML and JSON,"
+                            + " plain or in gzip or tar, so if it is text, save it as UTF-8")
+                    .at(in.here().file());
+        }
+        if (TABLE_HEADING.matcher(line).matches()) {
+            throw in.here().refuse("this is a table from kubectl get; run it again with -o yaml");
+        }
+    }
+
+    /** Whether the line ahead is one that {@code cluster-info dump} prints around its lists. */
+    static boolean atDumpMarker(ByteScanner in) {
+        return in.has(0, LOG_START) || in.has(0, CLOSING_LINE);
     }
 
     /** Whether the line ahead is {@code ---} or {@code ...}, or follows a byte order mark: a new file's first. */
@@ -53,7 +76,7 @@ final class Documents {
             int first = in.peek(in.pastBlanks(0));
             if (first == ByteScanner.END) {
                 return false;
-            } else if (first == '\n' || first == '#' || in.peek(0) == '%') {
+            } else if (first == '\n' || first == '#' || in.peek(0) == '%' || in.has(0, CLOSING_LINE)) {
                 dropLine();
             } else if (atSeparator(in)) {
                 in.skip(3);
@@ -66,7 +89,7 @@ final class Documents {
     }
 
     private void dropLine() {
-        for (int next = in.next(); next != '\n' && next != ByteScanner.END; next = in.next()) {
+        for (int next = in.next(); next != '\n' && next != '\r' && next != ByteScanner.END; next = in.next()) {
             in.drop();
         }
     }

@@ -22,7 +22,7 @@ public final class DumpReader {
         Findings findings = new Findings();
         Dispatcher dispatcher = new Dispatcher(sink, findings);
         Workers.run(workers -> {
-            Sources sources = new Sources(standardInput, in -> new Documents(in, workers, dispatcher).read());
+            Sources sources = new Sources(standardInput, in -> new Documents(in, workers, dispatcher), findings);
             files.forEach(sources::read);
         });
         return findings.report();

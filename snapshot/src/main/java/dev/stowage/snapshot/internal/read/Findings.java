@@ -13,6 +13,8 @@ import java.util.TreeSet;
 final class Findings {
     static final int MAX_WARNINGS = 50;
 
+    private static final int MAX_NAMED_FILES = 3;
+
     private record Warning(Origin origin, String text) implements Comparable<Warning> {
         @Override
         public int compareTo(Warning other) {
@@ -26,10 +28,16 @@ final class Findings {
     private final SortedMap<String, Integer> skipped = new TreeMap<>();
     private final SortedSet<String> general = new TreeSet<>();
     private final TreeSet<Warning> located = new TreeSet<>();
+    private final SortedSet<String> passedOver = new TreeSet<>();
     private boolean truncated;
 
     synchronized void skipped(String kind) {
         skipped.merge(kind, 1, Integer::sum);
+    }
+
+    /** Counts a file of a folder or archive that has nothing like a Kubernetes object in it. */
+    synchronized void passedOver(String file) {
+        passedOver.add(file);
     }
 
     /** A warning that is given once, however many objects cause it. */
@@ -48,6 +56,13 @@ final class Findings {
 
     synchronized ReadReport report() {
         List<String> warnings = new ArrayList<>(general);
+        if (!passedOver.isEmpty()) {
+            int count = passedOver.size();
+            warnings.add("passed over " + count + (count == 1 ? " file" : " files") + " with no Kubernetes object: "
+                    + String.join(
+                            ", ", passedOver.stream().limit(MAX_NAMED_FILES).toList())
+                    + (count > MAX_NAMED_FILES ? " and " + (count - MAX_NAMED_FILES) + " more" : ""));
+        }
         located.forEach(warning -> warnings.add(warning.text()));
         if (truncated) {
             warnings.add("only the first " + MAX_WARNINGS + " warnings about fields are shown");

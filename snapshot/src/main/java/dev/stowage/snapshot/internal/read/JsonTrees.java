@@ -1,6 +1,5 @@
 package dev.stowage.snapshot.internal.read;
 
-import dev.stowage.snapshot.model.InputException;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.core.JacksonException;
@@ -9,6 +8,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.util.JsonRecyclerPools;
 
 /** Builds a tree from one JSON value with Jackson's tokens. The splitter has checked its depth. */
@@ -16,6 +16,10 @@ final class JsonTrees {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .recyclerPool(JsonRecyclerPools.threadLocalPool())
             .enable(TokenStreamFactory.Feature.INTERN_PROPERTY_NAMES)
+            // kubectl accepts these three, since it reads such a file as YAML.
+            .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .enable(JsonReadFeature.ALLOW_YAML_COMMENTS)
+            .enable(JsonReadFeature.ALLOW_UNQUOTED_PROPERTY_NAMES)
             .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
             .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .build();
@@ -29,25 +33,17 @@ final class JsonTrees {
         this.origin = origin;
     }
 
-    static Object parse(byte[] bytes, Origin origin, Selection selection) {
-        try (JsonParser tokens = FACTORY.createParser(ObjectReadContext.empty(), bytes)) {
-            return new JsonTrees(tokens, origin).value(tokens.nextToken(), selection);
-        } catch (JacksonException notJson) {
-            return parseAsYaml(bytes, origin, notJson);
-        }
+    static JsonParser tokens(byte[] bytes) {
+        return FACTORY.createParser(ObjectReadContext.empty(), bytes);
     }
 
-    /** kubectl does the same, and so accepts a trailing comma, a comment or a key without quotes. */
-    private static Object parseAsYaml(byte[] bytes, Origin origin, JacksonException notJson) {
-        try {
-            return YamlTrees.parse(bytes, origin, new Anchors());
-        } catch (InputException notYaml) {
-            int line = notJson.getLocation() == null
-                    ? 1
-                    : Math.max(1, notJson.getLocation().getLineNr());
+    static Object parse(byte[] bytes, Origin origin, Selection selection) {
+        try (JsonParser tokens = tokens(bytes)) {
+            return new JsonTrees(tokens, origin).value(tokens.nextToken(), selection);
+        } catch (JacksonException e) {
+            int line = e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr());
             // What follows a bracketed remark speaks of Jackson's own settings.
-            String problem =
-                    notJson.getOriginalMessage().replaceFirst("(?s) \\((for|start marker|not recognized) .*", "");
+            String problem = e.getOriginalMessage().replaceFirst("(?s) \\((for|start marker|not recognized) .*", "");
             throw origin.atLine(origin.line() + line - 1).refuse("not valid JSON: " + problem);
         }
     }

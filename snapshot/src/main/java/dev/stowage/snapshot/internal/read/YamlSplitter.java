@@ -102,7 +102,7 @@ final class YamlSplitter {
     }
 
     private boolean atDocumentEnd() {
-        return in.peek(0) == ByteScanner.END || Documents.atSeparator(in) || in.has(0, Documents.LOG_START);
+        return in.peek(0) == ByteScanner.END || Documents.atSeparator(in) || Documents.atDumpMarker(in);
     }
 
     private boolean atKey(String key) {

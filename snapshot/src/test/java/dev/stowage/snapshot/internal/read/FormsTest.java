@@ -52,6 +52,7 @@ class FormsTest {
     private static final String NODES = "apiVersion: v1\nitems:\n" + item(NODE_BODY) + "kind: NodeList\n";
     private static final String PODS = "apiVersion: v1\nitems:\n" + item(POD_BODY) + "kind: PodList\n";
 
+    private static final String CLOSING_LINE = "Cluster info dumped to standard output\n";
     private static final String LOGS = """
             ==== START logs for container a of pod shop/web ====
             {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "ghost"}}
@@ -85,6 +86,10 @@ class FormsTest {
                 Arguments.of("CRLF", LIST.replace("\n", "\r\n")),
                 Arguments.of("CRLF in a stream", STREAM.replace("\n", "\r\n")),
                 Arguments.of("lone carriage returns", STREAM.replace("\n", "\r")),
+                Arguments.of("lone carriage returns after a comment", ("# c\n" + LIST).replace("\n", "\r")),
+                Arguments.of("JSON with a key that has no quotes", JSON_NODE + JSON_POD.replace("\"spec\"", "spec")),
+                Arguments.of("kubectl's closing line", JSON_NODES + JSON_PODS + LOGS + CLOSING_LINE),
+                Arguments.of("kubectl's closing line after YAML", NODES + "---\n" + PODS + CLOSING_LINE),
                 Arguments.of("byte order marks", "\ufeff" + NODE + "\ufeff---\n" + POD),
                 Arguments.of("flow YAML", "--- " + JSON_LIST.replaceAll("\"(\\w+)\":", "$1:")),
                 Arguments.of("JSON as items of YAML", "kind: List\nitems:\n- " + JSON_NODE + "\n- " + JSON_POD),
@@ -124,9 +129,11 @@ class FormsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
-    void utf16IsReadWithAndWithoutItsMark(String charset) throws IOException {
-        for (String text : List.of(LIST, "\ufeff" + LIST.replace("\n", "\r\n"), JSON_LIST, "\ufeff" + JSON_LIST)) {
-            assertThat(Reading.of(text.getBytes(charset)).objects()).isEqualTo(expected());
+    void utf16IsReadWithItsMarkAndRefusedByNameWithout(String charset) throws IOException {
+        for (String text : List.of(LIST, LIST.replace("\n", "\r\n"), "# saved\n" + STREAM, JSON_LIST)) {
+            assertThat(Reading.of(("\ufeff" + text).getBytes(charset)).objects())
+                    .isEqualTo(expected());
+            assertThat(Reading.refusal(text.getBytes(charset))).contains("UTF-16 without a byte order mark");
         }
     }
 
@@ -178,7 +185,12 @@ class FormsTest {
     /** One byte at a time, with none ever available, as a slow pipe gives them. */
     private static InputStream trickle(byte[] bytes) {
         InputStream in = new ByteArrayInputStream(bytes);
-        return new BlockStream() {
+        return new InputStream() {
+            @Override
+            public int read() throws IOException {
+                return in.read();
+            }
+
             @Override
             public int read(byte[] target, int offset, int length) throws IOException {
                 return in.read(target, offset, Math.min(length, 1));

@@ -102,11 +102,11 @@ class SourcesTest {
     @Test
     void theFirstBrokenFileOfAFolderIsTheOneNamed() throws IOException {
         for (String name : List.of("c.yaml", "a.yaml", "b.yaml")) {
-            write(name, "replicas: 3".getBytes(UTF_8));
+            write(name, "metadata: {name: web}".getBytes(UTF_8));
         }
 
         assertThatThrownBy(() -> Reading.of(folder))
-                .hasMessageStartingWith(folder.resolve("a.yaml") + ":1: kind: is missing");
+                .hasMessageStartingWith(folder.resolve("a.yaml") + ":1: web: kind: is missing");
     }
 
     @Test
@@ -128,7 +128,7 @@ class SourcesTest {
         return Files.write(file, content);
     }
 
-    private static byte[] tar(Map<String, String> files) throws IOException {
+    static byte[] tar(Map<String, String> files) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (TarArchiveOutputStream archive = new TarArchiveOutputStream(bytes)) {
             archive.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
