@@ -2,8 +2,8 @@ package dev.stowage.cli;
 
 import dev.stowage.estimator.capacity.Capacity;
 import dev.stowage.estimator.capacity.CapacityCounter;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.internal.convert.Metadata;
 import dev.stowage.snapshot.internal.read.DumpReader;
 import dev.stowage.snapshot.model.InputException;

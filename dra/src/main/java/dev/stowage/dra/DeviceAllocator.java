@@ -1,7 +1,7 @@
 package dev.stowage.dra;
 
-import dev.stowage.dra.internal.Site;
-import dev.stowage.dra.internal.Solver;
+import dev.stowage.dra.internal.ClaimSolver;
+import dev.stowage.dra.internal.NodeDevices;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DeviceView;
 import dev.stowage.snapshot.model.Labels;
@@ -17,7 +17,7 @@ import java.util.List;
 public final class DeviceAllocator {
     private static final long DEFAULT_STEP_BUDGET = 5_000_000;
 
-    private final Solver solver;
+    private final ClaimSolver solver;
 
     public DeviceAllocator() {
         this(DEFAULT_STEP_BUDGET);
@@ -28,7 +28,7 @@ public final class DeviceAllocator {
         if (stepBudget <= 0) {
             throw new IllegalArgumentException("the step budget must be positive, not " + stepBudget);
         }
-        this.solver = new Solver(stepBudget);
+        this.solver = new ClaimSolver(stepBudget);
     }
 
     /**
@@ -38,6 +38,6 @@ public final class DeviceAllocator {
      * @param claims claims that are not allocated yet
      */
     public AllocationOutcome allocate(DeviceView devices, String nodeName, Labels nodeLabels, List<ClaimInfo> claims) {
-        return solver.solve(new Site(devices, nodeName, nodeLabels), claims);
+        return solver.solve(new NodeDevices(devices, nodeName, nodeLabels), claims);
     }
 }

@@ -4,9 +4,9 @@ import dev.stowage.simulator.PreFilters.Step;
 import dev.stowage.simulator.framework.FilterPlugin;
 import dev.stowage.simulator.framework.Reservation;
 import dev.stowage.simulator.framework.Verdict;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.ClusterObjects;
 import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.List;
@@ -41,7 +41,8 @@ public final class SchedulingCycle {
     }
 
     /**
-     * Starts the cycle of another pod of the same {@link PodClass}, and repeats only the PreFilters whose result can differ.
+     * Starts the cycle of another pod that every filter judges like this one, such as a replica, and repeats only the
+     * PreFilters whose result can differ.
      * The snapshot may have changed, but only by pods and nodes that came or went.
      */
     public SchedulingCycle nextInClass(PodInfo other) {

@@ -2,6 +2,7 @@ package dev.stowage.simulator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.PodInfo;

@@ -5,7 +5,7 @@ import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.drain.Drain;
 import dev.stowage.estimator.drain.NodeDrain;
 import dev.stowage.estimator.drain.Obstacle;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import io.vavr.collection.Vector;
 import java.util.List;
 import java.util.function.Function;

@@ -5,7 +5,7 @@ import dev.stowage.estimator.Estimate;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.Unplaced;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import io.vavr.collection.Vector;
 
 /** The page of {@code stowage estimate}. */

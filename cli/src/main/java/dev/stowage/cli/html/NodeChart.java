@@ -2,7 +2,7 @@ package dev.stowage.cli.html;
 
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.NewNode;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;

@@ -2,7 +2,7 @@ package dev.stowage.cli.output;
 
 import dev.stowage.cli.html.Report;
 import dev.stowage.estimator.changes.NodeLoss;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Seq;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.stowage.cli.output;
 
 import dev.stowage.estimator.capacity.Capacity;
 import dev.stowage.simulator.explain.Rejection;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.drain.Utilisation;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;

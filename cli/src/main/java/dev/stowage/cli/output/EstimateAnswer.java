@@ -5,7 +5,7 @@ import dev.stowage.cli.html.Report;
 import dev.stowage.estimator.Estimate;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.Strategy;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.Seq;
 import java.math.BigDecimal;

@@ -3,7 +3,7 @@ package dev.stowage.cli.output;
 import dev.stowage.simulator.explain.Explanation;
 import dev.stowage.simulator.explain.PodExplanation;
 import dev.stowage.simulator.explain.Rejection;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.stowage.cli.html.Report;
 import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.ScaleUp;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.Seq;
 import java.math.BigDecimal;

@@ -7,7 +7,7 @@ import dev.stowage.estimator.timeline.Simulation;
 import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.estimator.timeline.Usage;
 import dev.stowage.estimator.timeline.Waits;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;

@@ -3,7 +3,7 @@ package dev.stowage.controller.autoscaler;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.plan.ScaleUp;
 import dev.stowage.simulator.NotEvaluated;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;

@@ -36,18 +36,18 @@ public final class DeviceDimensions {
     /** A driver's counter or consumable capacity, summed over the node. */
     private record Amount(String driver, String name) {}
 
-    private final Inventory inventory;
-    private final List<List<Slot>> slotsByPod = new ArrayList<>();
+    private final ReachableDevices reachable;
+    private final List<List<ResolvedRequest>> slotsByPod = new ArrayList<>();
     private final List<DeviceDimension> dimensions = new ArrayList<>();
 
-    private DeviceDimensions(Site site, List<Demand> pods) {
-        Solver solver = new Solver(1);
-        this.inventory = solver.inventory(site);
+    private DeviceDimensions(NodeDevices node, List<Demand> pods) {
+        ClaimSolver solver = new ClaimSolver(1);
+        this.reachable = solver.reachable(node);
         for (Demand pod : pods) {
             try {
                 slotsByPod.add(
-                        inventory.units.isEmpty() ? List.of() : solver.slots(inventory, ownClaims(site.view(), pod)));
-            } catch (Stop neverFits) {
+                        reachable.devices.isEmpty() ? List.of() : solver.slots(reachable, ownClaims(node.view(), pod)));
+            } catch (SearchStopped neverFits) {
                 slotsByPod.add(List.of());
             }
         }
@@ -55,7 +55,7 @@ public final class DeviceDimensions {
 
     /** The dimensions that some pod has a demand in, for a node that is in {@code dra}. */
     public static List<DeviceDimension> of(DraSnapshot dra, String nodeName, Labels nodeLabels, List<Demand> pods) {
-        DeviceDimensions builder = new DeviceDimensions(new Site(dra, nodeName, nodeLabels), pods);
+        DeviceDimensions builder = new DeviceDimensions(new NodeDevices(dra, nodeName, nodeLabels), pods);
         builder.addDeviceCounts();
         builder.addAmounts();
         return List.copyOf(builder.dimensions);
@@ -73,67 +73,70 @@ public final class DeviceDimensions {
 
     /** One dimension for each driver's devices, and one for each set of devices that a request is confined to. */
     private void addDeviceCounts() {
-        Map<Set<Unit>, String> sets = new LinkedHashMap<>();
-        List<Slot> slots = slotsByPod.stream().flatMap(List::stream).toList();
+        Map<Set<DeviceState>, String> sets = new LinkedHashMap<>();
+        List<ResolvedRequest> slots = slotsByPod.stream().flatMap(List::stream).toList();
         countable(slots.stream().flatMap(slot -> slot.options().stream())).stream()
-                .collect(Collectors.groupingBy(unit -> unit.pool.driver(), TreeMap::new, Collectors.toSet()))
-                .forEach((driver, units) -> sets.put(units, driver));
-        for (Slot slot : slots) {
-            Set<Unit> units = countable(slot.options().stream());
-            if (!units.isEmpty()) {
+                .collect(Collectors.groupingBy(device -> device.pool.driver(), TreeMap::new, Collectors.toSet()))
+                .forEach((driver, devices) -> sets.put(devices, driver));
+        for (ResolvedRequest slot : slots) {
+            Set<DeviceState> devices = countable(slot.options().stream());
+            if (!devices.isEmpty()) {
                 sets.computeIfAbsent(
-                        units, key -> key.iterator().next().pool.driver() + " (subset " + sets.size() + ")");
+                        devices, key -> key.iterator().next().pool.driver() + " (subset " + sets.size() + ")");
             }
         }
-        sets.forEach((units, name) -> add(
+        sets.forEach((devices, name) -> add(
                 name,
-                BigDecimal.valueOf(units.size()),
-                (option, unit) -> units.contains(unit) ? BigDecimal.ONE : BigDecimal.ZERO));
+                BigDecimal.valueOf(devices.size()),
+                (option, device) -> devices.contains(device) ? BigDecimal.ONE : BigDecimal.ZERO));
     }
 
-    private static Set<Unit> countable(Stream<Option> options) {
+    private static Set<DeviceState> countable(Stream<ResolvedAlternative> options) {
         return options.filter(option -> !option.request.adminAccess())
                 .flatMap(option -> usable(option).stream())
-                .filter(unit -> unit.isLocal() && !unit.isShared())
+                .filter(device -> device.isLocal() && !device.isShared())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     private void addAmounts() {
         Map<Amount, BigDecimal> totals = new LinkedHashMap<>();
-        Set<Account> counted = new HashSet<>();
-        for (Unit unit : inventory.units) {
-            Account account = accountOf(unit);
-            if (unit.isLocal() && counted.add(account)) {
+        Set<AmountsLeft> counted = new HashSet<>();
+        for (DeviceState device : reachable.devices) {
+            AmountsLeft account = accountOf(device);
+            if (device.isLocal() && counted.add(account)) {
                 for (int i = 0; i < account.size(); i++) {
                     totals.merge(
-                            new Amount(unit.pool.driver(), account.name(i)),
+                            new Amount(device.pool.driver(), account.name(i)),
                             account.left(i).toBigDecimal(),
                             BigDecimal::add);
                 }
             }
         }
         totals.forEach((amount, total) ->
-                add(amount.driver + "/" + amount.name, total, (option, unit) -> drawn(amount, option, unit)));
+                add(amount.driver + "/" + amount.name, total, (option, device) -> drawn(amount, option, device)));
     }
 
     /** A shared device's counters are drawn once for all its holders, so only its capacity adds up. */
-    private static Account accountOf(Unit unit) {
-        return unit.isShared() ? unit.capacity : unit.counters;
+    private static AmountsLeft accountOf(DeviceState device) {
+        return device.isShared() ? device.capacity : device.counters;
     }
 
-    private static BigDecimal drawn(Amount amount, Option option, Unit unit) {
+    private static BigDecimal drawn(Amount amount, ResolvedAlternative option, DeviceState device) {
         // What All takes of shared devices shrinks as they fill up.
-        if (!unit.isLocal() || !unit.pool.driver().equals(amount.driver) || (option.wantsAll() && unit.isShared())) {
+        if (!device.isLocal()
+                || !device.pool.driver().equals(amount.driver)
+                || (option.wantsAll() && device.isShared())) {
             return BigDecimal.ZERO;
         }
-        return (unit.isShared() ? option.share(unit) : unit.counterDraw)
+        return (device.isShared() ? option.share(device) : device.counterDraw)
                 .parts().stream()
-                        .filter(part -> accountOf(unit).name(part.position()).equals(amount.name))
+                        .filter(part -> accountOf(device).name(part.position()).equals(amount.name))
                         .map(part -> part.amount().toBigDecimal())
                         .reduce(BigDecimal.ZERO, BigDecimal::add);
     }
 
-    private void add(String name, BigDecimal capacity, BiFunction<Option, Unit, BigDecimal> weight) {
+    private void add(
+            String name, BigDecimal capacity, BiFunction<ResolvedAlternative, DeviceState, BigDecimal> weight) {
         List<BigDecimal> demands = slotsByPod.stream()
                 .map(slots ->
                         slots.stream().map(slot -> lightest(slot, weight)).reduce(BigDecimal.ZERO, BigDecimal::add))
@@ -149,14 +152,15 @@ public final class DeviceDimensions {
         }
     }
 
-    private static BigDecimal lightest(Slot slot, BiFunction<Option, Unit, BigDecimal> weight) {
+    private static BigDecimal lightest(
+            ResolvedRequest slot, BiFunction<ResolvedAlternative, DeviceState, BigDecimal> weight) {
         return slot.options().stream()
                 .filter(option ->
                         option.wantsAll() ? option.count() > 0 : usable(option).size() >= option.count())
                 .map(option -> option.request.adminAccess()
                         ? BigDecimal.ZERO
                         : usable(option).stream()
-                                .map(unit -> weight.apply(option, unit))
+                                .map(device -> weight.apply(option, device))
                                 .sorted()
                                 .limit(option.count())
                                 .reduce(BigDecimal.ZERO, BigDecimal::add))
@@ -164,9 +168,9 @@ public final class DeviceDimensions {
                 .orElse(BigDecimal.ZERO);
     }
 
-    private static List<Unit> usable(Option option) {
+    private static List<DeviceState> usable(ResolvedAlternative option) {
         return option.candidates.stream()
-                .filter(unit -> option.canUse(unit) && option.satisfiesConstraints(unit))
+                .filter(device -> option.canUse(device) && option.satisfiesConstraints(device))
                 .toList();
     }
 

@@ -17,10 +17,10 @@ public record DeviceUse(String driver, int used, int total) {
             return List.of();
         }
         SortedMap<String, DeviceUse> byDriver = new TreeMap<>();
-        for (Unit unit : new Solver(1).inventory(new Site(dra, nodeName, Labels.NONE)).units) {
-            if (unit.isLocal()) {
-                int used = unit.holds.isEmpty() && unit.hasCountersLeft() ? 0 : 1;
-                byDriver.merge(unit.pool.driver(), new DeviceUse(unit.pool.driver(), used, 1), DeviceUse::plus);
+        for (DeviceState device : new ClaimSolver(1).reachable(new NodeDevices(dra, nodeName, Labels.NONE)).devices) {
+            if (device.isLocal()) {
+                int used = device.holds.isEmpty() && device.hasCountersLeft() ? 0 : 1;
+                byDriver.merge(device.pool.driver(), new DeviceUse(device.pool.driver(), used, 1), DeviceUse::plus);
             }
         }
         return List.copyOf(byDriver.values());

@@ -17,32 +17,32 @@ final class Lookahead {
     private static final double TOLERANCE = 1 + 1e-9;
 
     /** A request needs at least {@code count} of these devices, under these constraints whichever option it takes. */
-    private record Need(int count, BitSet units, List<Tie> ties) {
+    private record Need(int count, BitSet devices, List<ConstraintState> constraints) {
         Need or(Need other) {
-            BitSet either = (BitSet) units.clone();
-            either.or(other.units);
+            BitSet either = (BitSet) devices.clone();
+            either.or(other.devices);
             return new Need(
                     Math.min(count, other.count),
                     either,
-                    ties.stream().filter(other.ties::contains).toList());
+                    constraints.stream().filter(other.constraints::contains).toList());
         }
     }
 
-    private final Budget budget;
+    private final SearchBudget budget;
     private final List<Need> needs = new ArrayList<>();
 
     /** The devices that can serve more than one pick, for which counting says nothing. */
     private final BitSet reusable = new BitSet();
 
     private final Map<String, Double> amountsNeeded = new HashMap<>();
-    private final Map<Account, BitSet> positionsDrawnOn = new LinkedHashMap<>();
+    private final Map<AmountsLeft, BitSet> positionsDrawnOn = new LinkedHashMap<>();
 
-    Lookahead(Budget budget) {
+    Lookahead(SearchBudget budget) {
         this.budget = budget;
     }
 
     /** False if the option's missing devices, from a position on, and the later requests cannot all be found. */
-    boolean allows(Option current, int missing, int from, List<Slot> later) {
+    boolean allows(ResolvedAlternative current, int missing, int from, List<ResolvedRequest> later) {
         if (current.canFail()) {
             return true;
         }
@@ -59,24 +59,25 @@ final class Lookahead {
     }
 
     /** Notes what a request needs whichever option it takes; false if it can take none. */
-    private boolean add(List<Option> options, ToIntFunction<Option> counts, int from) {
+    private boolean add(List<ResolvedAlternative> options, ToIntFunction<ResolvedAlternative> counts, int from) {
         Need need = null;
         Map<String, Double> least = null;
-        for (Option option : options) {
+        for (ResolvedAlternative option : options) {
             int count = counts.applyAsInt(option);
-            List<Unit> usable = usable(option, from);
-            BitSet units = new BitSet();
-            usable.forEach(unit -> units.set(unit.index));
+            List<DeviceState> usable = usable(option, from);
+            BitSet devices = new BitSet();
+            usable.forEach(device -> devices.set(device.index));
             if (count == 0
                     || usable.size() < count
-                    || option.ties.stream().anyMatch(tie -> tie.mostOf(units) < count)) {
+                    || option.constraints.stream().anyMatch(constraint -> constraint.mostOf(devices) < count)) {
                 continue;
             }
-            Need own = new Need(count, units, option.ties);
+            Need own = new Need(count, devices, option.constraints);
             need = need == null ? own : need.or(own);
-            for (Unit unit : usable) {
-                reusable.set(unit.index, reusable.get(unit.index) || unit.isShared() || option.request.adminAccess());
-                least = lower(least, amounts(option, unit, count));
+            for (DeviceState device : usable) {
+                reusable.set(
+                        device.index, reusable.get(device.index) || device.isShared() || option.request.adminAccess());
+                least = lower(least, amounts(option, device, count));
             }
         }
         if (need == null || least == null) {
@@ -87,20 +88,20 @@ final class Lookahead {
         return true;
     }
 
-    private List<Unit> usable(Option option, int from) {
+    private List<DeviceState> usable(ResolvedAlternative option, int from) {
         budget.spend(option.candidates.size() - from);
         return option.candidates.subList(from, option.candidates.size()).stream()
-                .filter(unit -> option.canUse(unit) && option.satisfiesConstraints(unit))
+                .filter(device -> option.canUse(device) && option.satisfiesConstraints(device))
                 .toList();
     }
 
     /** What so many devices like this one would take. A shared device's counters may be paid for already. */
-    private Map<String, Double> amounts(Option option, Unit unit, int count) {
-        Account account = unit.isShared() ? unit.capacity : unit.counters;
-        Draw draw = unit.isShared() ? option.share(unit) : unit.counterDraw;
+    private Map<String, Double> amounts(ResolvedAlternative option, DeviceState device, int count) {
+        AmountsLeft account = device.isShared() ? device.capacity : device.counters;
+        Consumption draw = device.isShared() ? option.share(device) : device.counterDraw;
         budget.spend(draw.parts().size());
         Map<String, Double> amounts = new HashMap<>();
-        for (Draw.Part part : draw.parts()) {
+        for (Consumption.Part part : draw.parts()) {
             amounts.merge(account.name(part.position()), count * approximate(part.amount()), Double::sum);
             positionsDrawnOn.computeIfAbsent(account, key -> new BitSet()).set(part.position());
         }
@@ -117,37 +118,42 @@ final class Lookahead {
 
     /** Hall's condition, on each request's devices and on all of them together. */
     private boolean hasEnoughDevices() {
-        List<Need> exclusive =
-                needs.stream().filter(need -> !need.units.intersects(reusable)).toList();
+        List<Need> exclusive = needs.stream()
+                .filter(need -> !need.devices.intersects(reusable))
+                .toList();
         BitSet all = new BitSet();
-        exclusive.forEach(need -> all.or(need.units));
-        return holds(all, exclusive) && exclusive.stream().allMatch(need -> holds(need.units, exclusive));
+        exclusive.forEach(need -> all.or(need.devices));
+        return holds(all, exclusive) && exclusive.stream().allMatch(need -> holds(need.devices, exclusive));
     }
 
-    private boolean holds(BitSet units, List<Need> exclusive) {
+    private boolean holds(BitSet devices, List<Need> exclusive) {
         budget.spend(exclusive.size());
         long inside = 0;
         for (Need need : exclusive) {
-            BitSet outside = (BitSet) need.units.clone();
-            outside.andNot(units);
+            BitSet outside = (BitSet) need.devices.clone();
+            outside.andNot(devices);
             inside += Math.max(0, need.count - outside.cardinality());
         }
-        return inside <= units.cardinality();
+        return inside <= devices.cardinality();
     }
 
     private boolean hasEnoughForConstraints() {
-        return needs.stream().flatMap(need -> need.ties.stream()).distinct().allMatch(tie -> {
-            BitSet units = new BitSet();
-            long count = 0;
-            for (Need need : needs) {
-                if (need.ties.contains(tie)) {
-                    units.or(need.units);
-                    count += need.count;
-                }
-            }
-            boolean oneDeviceMayDo = tie.constraint.kind() == DeviceConstraint.Kind.MATCH && units.intersects(reusable);
-            return oneDeviceMayDo || count <= tie.mostOf(units);
-        });
+        return needs.stream()
+                .flatMap(need -> need.constraints.stream())
+                .distinct()
+                .allMatch(constraint -> {
+                    BitSet devices = new BitSet();
+                    long count = 0;
+                    for (Need need : needs) {
+                        if (need.constraints.contains(constraint)) {
+                            devices.or(need.devices);
+                            count += need.count;
+                        }
+                    }
+                    boolean oneDeviceMayDo =
+                            constraint.spec.kind() == DeviceConstraint.Kind.MATCH && devices.intersects(reusable);
+                    return oneDeviceMayDo || count <= constraint.mostOf(devices);
+                });
     }
 
     private boolean hasEnoughAmounts() {

@@ -19,7 +19,7 @@ final class PoolShape {
     private final List<String> counterNames = new ArrayList<>();
     private final List<Quantity> counterTotals = new ArrayList<>();
     private final Map<String, Map<String, Integer>> positionsBySet = new HashMap<>();
-    private final Map<String, Draw> drawsByDevice = new HashMap<>();
+    private final Map<String, Consumption> drawsByDevice = new HashMap<>();
     private final Set<String> problems = new LinkedHashSet<>();
     private boolean hasBindingConditions;
 
@@ -38,14 +38,14 @@ final class PoolShape {
         return hasBindingConditions;
     }
 
-    Account newCounters() {
-        return counterNames.isEmpty() ? Account.NONE : new Account(counterNames, counterTotals);
+    AmountsLeft newCounters() {
+        return counterNames.isEmpty() ? AmountsLeft.NONE : new AmountsLeft(counterNames, counterTotals);
     }
 
-    Draw counterDraw(DeviceInfo device) {
+    Consumption counterDraw(DeviceInfo device) {
         return device.consumesCounters().isEmpty()
-                ? Draw.NOTHING
-                : drawsByDevice.getOrDefault(device.name(), Draw.NOTHING);
+                ? Consumption.NOTHING
+                : drawsByDevice.getOrDefault(device.name(), Consumption.NOTHING);
     }
 
     private void add(CounterSet set) {
@@ -79,9 +79,9 @@ final class PoolShape {
                 }
             });
         }
-        List<Draw.Part> parts = new ArrayList<>();
-        amounts.forEach((position, amount) -> parts.add(new Draw.Part(position, amount)));
-        if (drawsByDevice.put(device.name(), new Draw(List.copyOf(parts))) != null) {
+        List<Consumption.Part> parts = new ArrayList<>();
+        amounts.forEach((position, amount) -> parts.add(new Consumption.Part(position, amount)));
+        if (drawsByDevice.put(device.name(), new Consumption(List.copyOf(parts))) != null) {
             problems.add("two devices are named " + device.name());
         }
     }

@@ -11,18 +11,18 @@ final class SelectorCache {
     /** Most classes select by driver alone, and recognising that spares the second that loading CEL takes. */
     private static final Pattern BY_DRIVER = Pattern.compile("\\s*device\\.driver\\s*==\\s*(['\"])([\\w.-]*)\\1\\s*");
 
-    private final Memo<String, Function<DeviceProperties, Match>> programs =
+    private final Memo<String, Function<DeviceProperties, SelectorResult>> programs =
             new Memo<>(1 << 10, SelectorCache::compile);
 
-    Function<DeviceProperties, Match> selector(String expression) {
+    Function<DeviceProperties, SelectorResult> selector(String expression) {
         return programs.get(expression);
     }
 
-    private static Function<DeviceProperties, Match> compile(String expression) {
+    private static Function<DeviceProperties, SelectorResult> compile(String expression) {
         Matcher byDriver = BY_DRIVER.matcher(expression);
         if (byDriver.matches()) {
             String driver = byDriver.group(2);
-            return device -> Match.of(device.driver().equals(driver));
+            return device -> SelectorResult.of(device.driver().equals(driver));
         }
         return new Memo<>(1 << 16, CelSelectors.compile(expression))::get;
     }

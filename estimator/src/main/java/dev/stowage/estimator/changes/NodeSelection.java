@@ -1,7 +1,7 @@
 package dev.stowage.estimator.changes;
 
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Labels;

@@ -1,6 +1,6 @@
 package dev.stowage.estimator.drain;
 
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.ObjectKey;

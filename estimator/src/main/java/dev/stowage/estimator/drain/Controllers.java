@@ -1,8 +1,8 @@
 package dev.stowage.estimator.drain;
 
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Workload;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.Lazy;

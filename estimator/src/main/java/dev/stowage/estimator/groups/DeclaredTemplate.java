@@ -1,8 +1,8 @@
 package dev.stowage.estimator.groups;
 
 import dev.stowage.estimator.internal.StrictFields;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.devices.SliceInfo;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.Fields;

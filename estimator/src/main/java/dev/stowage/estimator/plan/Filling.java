@@ -1,6 +1,6 @@
 package dev.stowage.estimator.plan;
 
-import dev.stowage.simulator.PodClass;
+import dev.stowage.simulator.internal.PodClass;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToDoubleFunction;

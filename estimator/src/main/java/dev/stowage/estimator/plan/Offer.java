@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stowage.estimator.groups.NodeTemplate;
 import dev.stowage.estimator.internal.packing.PackingProblem;
-import dev.stowage.simulator.PodClass;
 import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.Fork;
 import dev.stowage.snapshot.model.Labels;

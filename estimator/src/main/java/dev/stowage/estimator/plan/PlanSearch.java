@@ -2,7 +2,7 @@ package dev.stowage.estimator.plan;
 
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.Strategy;
-import dev.stowage.simulator.PodClass;
+import dev.stowage.simulator.internal.PodClass;
 import java.util.List;
 
 /**

@@ -9,7 +9,7 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.Accelerators;
 import dev.stowage.estimator.internal.packing.FirstFit;
 import dev.stowage.estimator.internal.packing.PackingProblem;
-import dev.stowage.simulator.PodClass;
+import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.internal.packing.Backlog;
 import dev.stowage.estimator.internal.packing.Refusal;
 import dev.stowage.simulator.NotEvaluated;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;

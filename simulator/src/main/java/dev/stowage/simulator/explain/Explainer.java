@@ -1,11 +1,11 @@
 package dev.stowage.simulator.explain;
 
 import dev.stowage.simulator.NotEvaluated;
-import dev.stowage.simulator.PodClass;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.SchedulingCycle;
 import dev.stowage.simulator.framework.Plugin;
 import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.input.Cluster;

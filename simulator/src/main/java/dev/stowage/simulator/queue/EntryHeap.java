@@ -6,10 +6,10 @@ import java.util.List;
 
 /** A binary heap whose entries know their position, so that any one can be removed without the scan of a PriorityQueue. */
 final class EntryHeap {
-    private final List<Entry> entries = new ArrayList<>();
-    private final Comparator<Entry> order;
+    private final List<QueueEntry> entries = new ArrayList<>();
+    private final Comparator<QueueEntry> order;
 
-    EntryHeap(Comparator<Entry> order) {
+    EntryHeap(Comparator<QueueEntry> order) {
         this.order = order;
     }
 
@@ -18,19 +18,19 @@ final class EntryHeap {
     }
 
     /** The heap must not be empty. */
-    Entry first() {
+    QueueEntry first() {
         return entries.get(0);
     }
 
-    void add(Entry entry) {
+    void add(QueueEntry entry) {
         entry.position = entries.size();
         entries.add(entry);
         rise(entry);
     }
 
     /** Removes an entry that is in this heap, and returns it. */
-    Entry remove(Entry entry) {
-        Entry last = entries.remove(entries.size() - 1);
+    QueueEntry remove(QueueEntry entry) {
+        QueueEntry last = entries.remove(entries.size() - 1);
         if (!last.equals(entry)) {
             put(last, entry.position);
             rise(last);
@@ -39,9 +39,9 @@ final class EntryHeap {
         return entry;
     }
 
-    private void rise(Entry entry) {
+    private void rise(QueueEntry entry) {
         while (entry.position > 0) {
-            Entry parent = entries.get((entry.position - 1) / 2);
+            QueueEntry parent = entries.get((entry.position - 1) / 2);
             if (order.compare(parent, entry) <= 0) {
                 return;
             }
@@ -49,9 +49,9 @@ final class EntryHeap {
         }
     }
 
-    private void sink(Entry entry) {
+    private void sink(QueueEntry entry) {
         for (int left = 2 * entry.position + 1; left < entries.size(); left = 2 * entry.position + 1) {
-            Entry child = entries.get(left);
+            QueueEntry child = entries.get(left);
             if (left + 1 < entries.size() && order.compare(entries.get(left + 1), child) < 0) {
                 child = entries.get(left + 1);
             }
@@ -62,13 +62,13 @@ final class EntryHeap {
         }
     }
 
-    private void swap(Entry a, Entry b) {
+    private void swap(QueueEntry a, QueueEntry b) {
         int position = a.position;
         put(a, b.position);
         put(b, position);
     }
 
-    private void put(Entry entry, int position) {
+    private void put(QueueEntry entry, int position) {
         entries.set(position, entry);
         entry.position = position;
     }

@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
  * is filed once however many plugins rejected it, and an event looks only at the pods of the plugins that hear it.
  */
 final class ParkedPods {
-    static final Predicate<Entry> ALL = entry -> true;
+    static final Predicate<QueueEntry> ALL = entry -> true;
 
     /** Pods in the order in which they were parked. An entry knows its position, and leaves a gap when it is removed. */
     static final class Shelf {
-        private final List<@Nullable Entry> entries = new ArrayList<>();
+        private final List<@Nullable QueueEntry> entries = new ArrayList<>();
         private int first;
         private int gaps;
 
-        private void add(Entry entry) {
+        private void add(QueueEntry entry) {
             if (gaps > entries.size() / 2) {
                 take(other -> false, other -> {});
             }
@@ -35,10 +35,10 @@ final class ParkedPods {
             entries.add(entry);
         }
 
-        private void take(Predicate<Entry> test, Consumer<Entry> taken) {
+        private void take(Predicate<QueueEntry> test, Consumer<QueueEntry> taken) {
             int kept = 0;
             for (int i = first; i < entries.size(); i++) {
-                Entry entry = entries.get(i);
+                QueueEntry entry = entries.get(i);
                 if (entry == null) {
                     continue;
                 }
@@ -54,7 +54,7 @@ final class ParkedPods {
             gaps = 0;
         }
 
-        private @Nullable Entry oldest() {
+        private @Nullable QueueEntry oldest() {
             while (first < entries.size() && entries.get(first) == null) {
                 first++;
             }
@@ -67,7 +67,7 @@ final class ParkedPods {
 
     private final Map<String, List<Shelf>> byPlugin = new HashMap<>();
 
-    void add(Entry entry, Set<String> plugins) {
+    void add(QueueEntry entry, Set<String> plugins) {
         shelves.computeIfAbsent(plugins, this::newShelf).add(entry);
     }
 
@@ -78,25 +78,25 @@ final class ParkedPods {
         return shelf;
     }
 
-    void remove(Entry entry) {
+    void remove(QueueEntry entry) {
         Shelf shelf = requireNonNull(entry.shelf);
         shelf.entries.set(entry.position, null);
         shelf.gaps++;
     }
 
     /** Takes out the pods that the plugin rejected and that pass the test, and hands them on. */
-    void take(String plugin, Predicate<Entry> test, Consumer<Entry> taken) {
+    void take(String plugin, Predicate<QueueEntry> test, Consumer<QueueEntry> taken) {
         byPlugin.getOrDefault(plugin, List.of()).forEach(shelf -> shelf.take(test, taken));
     }
 
-    void takeAll(Consumer<Entry> taken) {
+    void takeAll(Consumer<QueueEntry> taken) {
         shelves.values().forEach(shelf -> shelf.take(ALL, taken));
     }
 
-    Optional<Entry> oldest() {
-        Entry oldest = null;
+    Optional<QueueEntry> oldest() {
+        QueueEntry oldest = null;
         for (Shelf shelf : shelves.values()) {
-            Entry entry = shelf.oldest();
+            QueueEntry entry = shelf.oldest();
             oldest = oldest == null || (entry != null && entry.turn < oldest.turn) ? entry : oldest;
         }
         return Optional.ofNullable(oldest);

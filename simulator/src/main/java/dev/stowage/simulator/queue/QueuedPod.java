@@ -4,12 +4,12 @@ import dev.stowage.snapshot.model.PodInfo;
 
 /** A pod that was taken from the queue for one attempt. Hand it back with {@link SchedulingQueue#done} or {@link SchedulingQueue#park}. */
 public final class QueuedPod {
-    final Entry entry;
+    final QueueEntry entry;
     final EventLog.Mark takenAt;
     private final PodInfo pod;
     private final int attempt;
 
-    QueuedPod(Entry entry, EventLog.Mark takenAt) {
+    QueuedPod(QueueEntry entry, EventLog.Mark takenAt) {
         this.entry = entry;
         this.takenAt = takenAt;
         pod = entry.pod;

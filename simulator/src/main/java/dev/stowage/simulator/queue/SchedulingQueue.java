@@ -45,9 +45,9 @@ public final class SchedulingQueue implements AutoCloseable {
     private final InstantSource clock;
     private final QueueSettings settings;
     private final Subscribers subscribers;
-    private final Map<ObjectKey, Entry> entries = new LinkedHashMap<>();
-    private final EntryHeap active = new EntryHeap(Entry.BY_PRIORITY);
-    private final EntryHeap backoff = new EntryHeap(Entry.BY_BACKOFF);
+    private final Map<ObjectKey, QueueEntry> entries = new LinkedHashMap<>();
+    private final EntryHeap active = new EntryHeap(QueueEntry.BY_PRIORITY);
+    private final EntryHeap backoff = new EntryHeap(QueueEntry.BY_BACKOFF);
     private final ParkedPods parked = new ParkedPods();
     private final EventLog log = new EventLog();
     private long turns;
@@ -63,7 +63,7 @@ public final class SchedulingQueue implements AutoCloseable {
     /** Adds a pending pod, or replaces the one with its key. A change to anything but its nomination wakes it. */
     public void add(PodInfo pod) {
         synchronized (lock) {
-            Entry entry = entries.computeIfAbsent(pod.key(), key -> new Entry(pod, turns++));
+            QueueEntry entry = entries.computeIfAbsent(pod.key(), key -> new QueueEntry(pod, turns++));
             if (entry.stage == Stage.IN_FLIGHT || (entry.stage != Stage.GATED && isSame(entry.pod, pod))) {
                 entry.pod = pod;
             } else {
@@ -83,7 +83,7 @@ public final class SchedulingQueue implements AutoCloseable {
     /** Forgets a pod that was deleted, or that someone else bound. Returns it if it was here. */
     public Optional<PodInfo> delete(ObjectKey pod) {
         synchronized (lock) {
-            Optional<Entry> removed = Optional.ofNullable(entries.remove(pod));
+            Optional<QueueEntry> removed = Optional.ofNullable(entries.remove(pod));
             removed.ifPresent(this::unfile);
             return removed.map(entry -> entry.pod);
         }
@@ -138,7 +138,7 @@ public final class SchedulingQueue implements AutoCloseable {
             if (active.isEmpty()) {
                 return Optional.empty();
             }
-            Entry entry = active.remove(active.first());
+            QueueEntry entry = active.remove(active.first());
             entry.stage = Stage.IN_FLIGHT;
             entry.attempts++;
             return Optional.of(new QueuedPod(entry, log.now()));
@@ -186,7 +186,7 @@ public final class SchedulingQueue implements AutoCloseable {
             if (!isUnderWay(attempt)) {
                 return Optional.empty();
             }
-            Entry entry = attempt.entry;
+            QueueEntry entry = attempt.entry;
             entry.turn = turns++;
             entry.failedAt = clock.instant();
             entry.backOffUntil(entry.failedAt.plus(settings.backoffAfter(entry.attempts)));
@@ -204,7 +204,7 @@ public final class SchedulingQueue implements AutoCloseable {
     }
 
     private boolean isUnderWay(QueuedPod attempt) {
-        Entry entry = attempt.entry;
+        QueueEntry entry = attempt.entry;
         return entry.equals(entries.get(attempt.pod().key()))
                 && entry.stage == Stage.IN_FLIGHT
                 && entry.attempts == attempt.attempt();
@@ -216,7 +216,7 @@ public final class SchedulingQueue implements AutoCloseable {
             Instant now = clock.instant();
             List<PodInfo> flushed = new ArrayList<>();
             while (nextFlush().filter(due -> !due.isAfter(now)).isPresent()) {
-                Entry entry = parked.oldest().orElseThrow();
+                QueueEntry entry = parked.oldest().orElseThrow();
                 parked.remove(entry);
                 wake(entry, now);
                 flushed.add(entry.pod);
@@ -278,7 +278,7 @@ public final class SchedulingQueue implements AutoCloseable {
         }
     }
 
-    private void release(Entry entry, Instant now) {
+    private void release(QueueEntry entry, Instant now) {
         if (!entry.pod.state().gates().isEmpty()) {
             entry.stage = Stage.GATED;
         } else {
@@ -286,7 +286,7 @@ public final class SchedulingQueue implements AutoCloseable {
         }
     }
 
-    private void wake(Entry entry, Instant now) {
+    private void wake(QueueEntry entry, Instant now) {
         if (!entry.isReadyAt(now)) {
             entry.stage = Stage.BACKOFF;
             backoff.add(entry);
@@ -296,7 +296,7 @@ public final class SchedulingQueue implements AutoCloseable {
         }
     }
 
-    private void unfile(Entry entry) {
+    private void unfile(QueueEntry entry) {
         switch (entry.stage) {
             case ACTIVE -> active.remove(entry);
             case BACKOFF -> backoff.remove(entry);

@@ -15,13 +15,13 @@ public final class DeviceProperties {
 
     private final String driver;
     private final SortedMap<String, Attribute> attributes;
-    private final SortedMap<String, Capacity> capacity;
+    private final SortedMap<String, CapacityInfo> capacity;
     private final Sharing sharing;
     private final int hash;
 
     /** Names without a domain are in the driver's. */
     public DeviceProperties(
-            String driver, Map<String, Attribute> attributes, Map<String, Capacity> capacity, Sharing sharing) {
+            String driver, Map<String, Attribute> attributes, Map<String, CapacityInfo> capacity, Sharing sharing) {
         this.driver = driver;
         this.attributes = Sorted.copyOf(attributes);
         this.capacity = Sorted.copyOf(capacity);
@@ -37,7 +37,7 @@ public final class DeviceProperties {
         return attributes;
     }
 
-    public SortedMap<String, Capacity> capacity() {
+    public SortedMap<String, CapacityInfo> capacity() {
         return capacity;
     }
 

@@ -16,7 +16,7 @@ import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelStandardFunctions;
 import dev.cel.runtime.standard.InOperator;
-import dev.stowage.dra.internal.Match;
+import dev.stowage.dra.internal.SelectorResult;
 import dev.stowage.snapshot.devices.DeviceProperties;
 import java.util.EnumSet;
 import java.util.Map;
@@ -38,8 +38,8 @@ public final class CelSelectors {
     private CelSelectors() {}
 
     /** The selector as a function that any thread may call. One that does not compile says so of every device. */
-    public static Function<DeviceProperties, Match> compile(String expression) {
-        Match problem;
+    public static Function<DeviceProperties, SelectorResult> compile(String expression) {
+        SelectorResult problem;
         try {
             CelAbstractSyntaxTree tree = CEL.compile(expression).getAst();
             CelKind result = tree.getResultType().kind();
@@ -52,22 +52,23 @@ public final class CelSelectors {
         } catch (CelValidationException invalid) {
             Matcher missing = MISSING_FUNCTION.matcher(expression);
             problem = missing.find()
-                    ? new Match(Match.Kind.UNSUPPORTED, "Stowage lacks the CEL function " + missing.group(1))
+                    ? new SelectorResult(
+                            SelectorResult.Kind.UNSUPPORTED, "Stowage lacks the CEL function " + missing.group(1))
                     : compileError(describe(invalid.getErrors().get(0)));
         } catch (CelEvaluationException unplannable) {
             problem = compileError(describe(unplannable));
         }
-        Match always = problem;
+        SelectorResult always = problem;
         return device -> always;
     }
 
-    private static Match run(CelRuntime.Program program, DeviceProperties device) {
+    private static SelectorResult run(CelRuntime.Program program, DeviceProperties device) {
         CostMeter meter = new CostMeter();
-        Match match;
+        SelectorResult match;
         try {
             Object result = program.trace(Map.of(DeviceVariable.NAME, DeviceVariable.of(device)), meter);
             match = result instanceof Boolean matches
-                    ? Match.of(matches)
+                    ? SelectorResult.of(matches)
                     : runtimeError("the result is " + result + ", not a bool");
         } catch (CelEvaluationException | IllegalArgumentException failure) {
             match = runtimeError(describe(failure));
@@ -89,12 +90,12 @@ public final class CelSelectors {
                 : String.valueOf(failure.getMessage()).replaceFirst("^evaluation error[^ ]*( at \\S+)?: ", "");
     }
 
-    private static Match compileError(String problem) {
-        return new Match(Match.Kind.ERROR, "CEL compile error: " + problem);
+    private static SelectorResult compileError(String problem) {
+        return new SelectorResult(SelectorResult.Kind.ERROR, "CEL compile error: " + problem);
     }
 
-    private static Match runtimeError(String problem) {
-        return new Match(Match.Kind.ERROR, "CEL runtime error: " + problem);
+    private static SelectorResult runtimeError(String problem) {
+        return new SelectorResult(SelectorResult.Kind.ERROR, "CEL runtime error: " + problem);
     }
 
     private static Cel environment() {
@@ -128,7 +129,7 @@ public final class CelSelectors {
                         CelExtensions.sets(options),
                         CelExtensions.comprehensions(),
                         lists));
-        Library library = new Library();
+        CelLibrary library = new CelLibrary();
         QuantityFunctions.addTo(library);
         VersionFunctions.addTo(library);
         ListFunctions.addTo(library);

@@ -95,7 +95,7 @@ final class DeviceVariable {
             case BOOL -> Boolean.valueOf(attribute.text());
             case INT -> Long.valueOf(attribute.text());
             case STRING -> attribute.text();
-            case VERSION -> Version.parse(attribute.text());
+            case VERSION -> SemanticVersion.parse(attribute.text());
         };
     }
 

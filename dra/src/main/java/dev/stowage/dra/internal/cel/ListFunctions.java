@@ -1,7 +1,7 @@
 package dev.stowage.dra.internal.cel;
 
-import static dev.stowage.dra.internal.cel.Library.BOOL;
-import static dev.stowage.dra.internal.cel.Library.INT;
+import static dev.stowage.dra.internal.cel.CelLibrary.BOOL;
+import static dev.stowage.dra.internal.cel.CelLibrary.INT;
 
 import com.google.common.primitives.UnsignedLong;
 import dev.cel.common.types.ListType;
@@ -14,12 +14,13 @@ import java.util.stream.IntStream;
 /** Kubernetes' list library. */
 @SuppressWarnings({"rawtypes", "unchecked"}) // CEL's lists are untyped at run time; elements are checked as they come.
 final class ListFunctions {
-    private static final Library.Type<Object> ELEMENT = new Library.Type<>(TypeParamType.create("T"), Object.class);
-    private static final Library.Type<List> LIST = new Library.Type<>(ListType.create(ELEMENT.cel()), List.class);
+    private static final CelLibrary.Type<Object> ELEMENT =
+            new CelLibrary.Type<>(TypeParamType.create("T"), Object.class);
+    private static final CelLibrary.Type<List> LIST = new CelLibrary.Type<>(ListType.create(ELEMENT.cel()), List.class);
 
     private ListFunctions() {}
 
-    static void addTo(Library library) {
+    static void addTo(CelLibrary library) {
         library.method("isSorted", LIST, BOOL, ListFunctions::isSorted);
         library.method("min", LIST, ELEMENT, list -> Collections.min(nonEmpty(list), ListFunctions::compare));
         library.method("max", LIST, ELEMENT, list -> Collections.max(nonEmpty(list), ListFunctions::compare));

@@ -1,9 +1,9 @@
 package dev.stowage.dra.internal.cel;
 
-import static dev.stowage.dra.internal.cel.Library.BOOL;
-import static dev.stowage.dra.internal.cel.Library.DOUBLE;
-import static dev.stowage.dra.internal.cel.Library.INT;
-import static dev.stowage.dra.internal.cel.Library.STRING;
+import static dev.stowage.dra.internal.cel.CelLibrary.BOOL;
+import static dev.stowage.dra.internal.cel.CelLibrary.DOUBLE;
+import static dev.stowage.dra.internal.cel.CelLibrary.INT;
+import static dev.stowage.dra.internal.cel.CelLibrary.STRING;
 
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.OpaqueType;
@@ -13,20 +13,20 @@ import dev.stowage.snapshot.model.Quantity;
 /** Kubernetes' quantity library. */
 final class QuantityFunctions {
     static final CelType TYPE = OpaqueType.create("kubernetes.Quantity");
-    private static final Library.Type<Quantity> QUANTITY = new Library.Type<>(TYPE, Quantity.class);
+    private static final CelLibrary.Type<Quantity> QUANTITY = new CelLibrary.Type<>(TYPE, Quantity.class);
 
     private QuantityFunctions() {}
 
-    static void addTo(Library library) {
+    static void addTo(CelLibrary library) {
         library.function("quantity", STRING, QUANTITY, Quantity::parse);
         library.function("isQuantity", STRING, BOOL, QuantityFunctions::isQuantity);
         library.function("sign", QUANTITY, INT, QuantityFunctions::sign);
         library.method("sign", QUANTITY, INT, QuantityFunctions::sign);
         library.comparisons(QUANTITY);
         library.method("add", QUANTITY, QUANTITY, QUANTITY, Quantity::plus);
-        library.method("add", QUANTITY, INT, QUANTITY, (quantity, units) -> quantity.plus(Quantity.of(units)));
+        library.method("add", QUANTITY, INT, QUANTITY, (quantity, devices) -> quantity.plus(Quantity.of(devices)));
         library.method("sub", QUANTITY, QUANTITY, QUANTITY, Quantity::minus);
-        library.method("sub", QUANTITY, INT, QUANTITY, (quantity, units) -> quantity.minus(Quantity.of(units)));
+        library.method("sub", QUANTITY, INT, QUANTITY, (quantity, devices) -> quantity.minus(Quantity.of(devices)));
         library.method("isInteger", QUANTITY, BOOL, quantity -> quantity.nanos() == 0);
         library.method("asInteger", QUANTITY, INT, QuantityFunctions::asInteger);
         library.method(

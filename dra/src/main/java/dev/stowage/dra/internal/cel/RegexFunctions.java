@@ -1,7 +1,7 @@
 package dev.stowage.dra.internal.cel;
 
-import static dev.stowage.dra.internal.cel.Library.INT;
-import static dev.stowage.dra.internal.cel.Library.STRING;
+import static dev.stowage.dra.internal.cel.CelLibrary.INT;
+import static dev.stowage.dra.internal.cel.CelLibrary.STRING;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
@@ -11,11 +11,11 @@ import java.util.List;
 
 /** Kubernetes' regex library, on RE2 as there: the same syntax, in linear time. */
 final class RegexFunctions {
-    private static final Library.Type<?> STRINGS = new Library.Type<>(ListType.create(STRING.cel()), List.class);
+    private static final CelLibrary.Type<?> STRINGS = new CelLibrary.Type<>(ListType.create(STRING.cel()), List.class);
 
     private RegexFunctions() {}
 
-    static void addTo(Library library) {
+    static void addTo(CelLibrary library) {
         library.method("find", STRING, STRING, STRING, (text, regex) -> String.join("", findAll(text, regex, 1)));
         library.method("findAll", STRING, STRING, STRINGS, (text, regex) -> findAll(text, regex, Long.MAX_VALUE));
         library.method("findAll", List.of(STRING, STRING, INT), STRINGS, arguments -> {

@@ -1,10 +1,11 @@
 package dev.stowage.estimator.internal.packing;
 
 import dev.stowage.estimator.Assignment;
-import dev.stowage.simulator.PodClass;
+import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.SchedulingCycle;
 import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.Fork;
 import dev.stowage.snapshot.model.NodeInfo;

@@ -3,7 +3,7 @@ package dev.stowage.estimator.internal.packing;
 import static java.util.Objects.requireNonNull;
 
 import dev.stowage.estimator.PodOrderer;
-import dev.stowage.simulator.PodClass;
+import dev.stowage.simulator.internal.PodClass;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;

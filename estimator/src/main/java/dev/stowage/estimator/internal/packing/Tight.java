@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.stowage.estimator.internal.patterns.NodeKind;
 import dev.stowage.estimator.internal.patterns.Pattern;
 import dev.stowage.estimator.internal.patterns.PatternSearch;
-import dev.stowage.simulator.PodClass;
+import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.snapshot.model.ObjectKey;
 import java.util.HashMap;
 import java.util.List;

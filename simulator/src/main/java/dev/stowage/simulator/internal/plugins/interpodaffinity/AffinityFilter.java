@@ -2,9 +2,9 @@ package dev.stowage.simulator.internal.plugins.interpodaffinity;
 
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.Verdict;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.simulator.internal.plugins.interpodaffinity.SelectedPods.ByDomain;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;

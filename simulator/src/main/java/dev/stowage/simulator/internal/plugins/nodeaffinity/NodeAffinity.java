@@ -7,8 +7,8 @@ import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.NodeSelector;
@@ -34,7 +34,7 @@ public final class NodeAffinity implements BuiltInFilter {
             .lasting()
             .unresolvable();
 
-    private record Filter(NodeRules rules, @Nullable NodeSelector added, Optional<Set<String>> onlyNodes)
+    private record SelectorFilter(NodeRules rules, @Nullable NodeSelector added, Optional<Set<String>> onlyNodes)
             implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
@@ -89,13 +89,13 @@ public final class NodeAffinity implements BuiltInFilter {
         if (required == null) {
             return rules.nodeSelector().requirements().isEmpty() && added == null
                     ? ClassWideFilter.SKIP_CLASS
-                    : new Filter(rules, added, Optional.empty());
+                    : new SelectorFilter(rules, added, Optional.empty());
         }
         Optional<Set<String>> named = namedNodes(required);
         if (named.isPresent() && named.get().isEmpty()) {
             return CONFLICT.withDetails("no node can have all the names in " + required);
         }
-        return new Filter(rules, added, named);
+        return new SelectorFilter(rules, added, named);
     }
 
     /** The nodes that the terms name, if every term names some. */

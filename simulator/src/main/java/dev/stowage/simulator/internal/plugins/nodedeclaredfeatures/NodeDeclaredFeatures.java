@@ -7,8 +7,8 @@ import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.List;
@@ -19,7 +19,7 @@ public final class NodeDeclaredFeatures implements BuiltInFilter {
             .lasting()
             .unresolvable();
 
-    private record Filter(List<String> features) implements ClassWideFilter {
+    private record FeatureFilter(List<String> features) implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             return node.spec().features().containsAll(features) ? Verdict.FITS : LACKING;
@@ -38,7 +38,7 @@ public final class NodeDeclaredFeatures implements BuiltInFilter {
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         return pod.shape().nodeFeatures().isEmpty()
                 ? ClassWideFilter.SKIP_CLASS
-                : new Filter(pod.shape().nodeFeatures());
+                : new FeatureFilter(pod.shape().nodeFeatures());
     }
 
     @Override

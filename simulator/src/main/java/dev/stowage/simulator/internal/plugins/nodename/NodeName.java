@@ -18,7 +18,7 @@ public final class NodeName implements BuiltInFilter {
             .lasting()
             .unresolvable();
 
-    private record Filter(String name) implements ClassWideFilter {
+    private record NameFilter(String name) implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             return node.name().equals(name) ? Verdict.FITS : OTHER_NODE;
@@ -33,7 +33,7 @@ public final class NodeName implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         String name = pod.state().nodeName();
-        return name == null ? ClassWideFilter.SKIP_CLASS : new Filter(name);
+        return name == null ? ClassWideFilter.SKIP_CLASS : new NameFilter(name);
     }
 
     @Override

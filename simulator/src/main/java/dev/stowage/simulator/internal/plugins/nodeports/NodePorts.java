@@ -7,8 +7,8 @@ import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.internal.ClassWideFilter;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.HostPort;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
@@ -20,7 +20,7 @@ public final class NodePorts implements BuiltInFilter {
     private static final Verdict TAKEN = Verdict.rejected("node(s) didn't have free ports for the requested pod ports")
             .lasting();
 
-    private record Filter(List<HostPort> wanted) implements ClassWideFilter {
+    private record PortFilter(List<HostPort> wanted) implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             for (PodInfo other : node.pods()) {
@@ -58,7 +58,7 @@ public final class NodePorts implements BuiltInFilter {
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         return pod.shape().hostPorts().isEmpty()
                 ? ClassWideFilter.SKIP_CLASS
-                : new Filter(pod.shape().hostPorts());
+                : new PortFilter(pod.shape().hostPorts());
     }
 
     @Override
@@ -68,6 +68,6 @@ public final class NodePorts implements BuiltInFilter {
                 EventResource.BOUND_POD
                         .on(Action.DELETE)
                         .wakesIf((pod, change) -> pod.shape().hostPorts().stream()
-                                .anyMatch(port -> Filter.holds(change.object(), port))));
+                                .anyMatch(port -> PortFilter.holds(change.object(), port))));
     }
 }

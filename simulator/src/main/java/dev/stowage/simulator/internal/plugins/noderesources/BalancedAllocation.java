@@ -20,7 +20,7 @@ public record BalancedAllocation(List<ScoredResource> resources) implements Scor
 
     @Override
     public void score(Request request, long[] scores) {
-        Demand[] demands = Demand.of(request.pod().shape().requests(), resources);
+        ScoredDemand[] demands = ScoredDemand.of(request.pod().shape().requests(), resources);
         if (Arrays.stream(demands).allMatch(demand -> demand.wanted() == 0)) {
             return;
         }
@@ -29,7 +29,7 @@ public record BalancedAllocation(List<ScoredResource> resources) implements Scor
         for (int i = 0; i < request.nodes().size(); i++) {
             NodeInfo node = request.nodes().get(i);
             int count = 0;
-            for (Demand demand : demands) {
+            for (ScoredDemand demand : demands) {
                 double allocatable = (double) demand.allocatable(node);
                 if (allocatable > 0) {
                     double requested = (double) demand.requested(node);

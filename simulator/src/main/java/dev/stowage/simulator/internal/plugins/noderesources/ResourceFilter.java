@@ -2,7 +2,7 @@ package dev.stowage.simulator.internal.plugins.noderesources;
 
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.ClassWideFilter;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.Resources;
 import java.util.Comparator;

@@ -17,18 +17,18 @@ public record ResourceScore(ScoringStrategy strategy, List<ScoredResource> resou
 
     @Override
     public void score(Request request, long[] scores) {
-        Demand[] demands = Demand.of(request.pod().shape().nonZeroRequests(), resources);
+        ScoredDemand[] demands = ScoredDemand.of(request.pod().shape().nonZeroRequests(), resources);
         for (int i = 0; i < request.nodes().size(); i++) {
             scores[i] = score(demands, request.nodes().get(i));
         }
     }
 
     /** The ratio strategy has its own mean: it leaves out the resources that score zero, and rounds to the nearest. */
-    private long score(Demand[] demands, NodeInfo node) {
+    private long score(ScoredDemand[] demands, NodeInfo node) {
         boolean ratio = strategy instanceof ScoringStrategy.RequestedToCapacityRatio;
         int sum = 0;
         int weights = 0;
-        for (Demand demand : demands) {
+        for (ScoredDemand demand : demands) {
             long allocatable = demand.allocatable(node);
             if (allocatable > 0) {
                 long held = Math.min(allocatable, demand.requestedNonZero(node));

@@ -10,8 +10,8 @@ import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.storage.Attachment;
@@ -32,7 +32,7 @@ public final class NodeVolumeLimits implements BuiltInFilter {
 
     private record Excess(String driver, long wanted, long attached, int limit) {}
 
-    private record Filter(Set<Attachable> wanted, Storage storage) implements NodeFilter {
+    private record LimitFilter(Set<Attachable> wanted, Storage storage) implements NodeFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             return excess(node).isEmpty() ? Verdict.FITS : FULL;
@@ -83,7 +83,9 @@ public final class NodeVolumeLimits implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         Storage storage = cluster.objects().storage();
-        return pod.volumes().isEmpty() ? ClassWideFilter.SKIP_CLASS : new Filter(Attachable.of(pod, storage), storage);
+        return pod.volumes().isEmpty()
+                ? ClassWideFilter.SKIP_CLASS
+                : new LimitFilter(Attachable.of(pod, storage), storage);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.stowage.simulator.internal.plugins.podtopologyspread;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.Counts;
-import dev.stowage.simulator.internal.Phrases;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.SpreadConstraint;

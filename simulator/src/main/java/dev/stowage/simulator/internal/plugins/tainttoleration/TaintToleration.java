@@ -7,8 +7,8 @@ import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.PodInfo;
@@ -19,7 +19,7 @@ public final class TaintToleration implements BuiltInFilter {
     private static final Verdict TAINTED =
             Verdict.rejected("node(s) had untolerated taint(s)").lasting().unresolvable();
 
-    private record Filter(NodeRules rules) implements ClassWideFilter {
+    private record TaintFilter(NodeRules rules) implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             return rules.tolerates(node.spec()) ? Verdict.FITS : TAINTED;
@@ -36,7 +36,7 @@ public final class TaintToleration implements BuiltInFilter {
 
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
-        return new Filter(pod.shape().nodeRules());
+        return new TaintFilter(pod.shape().nodeRules());
     }
 
     @Override

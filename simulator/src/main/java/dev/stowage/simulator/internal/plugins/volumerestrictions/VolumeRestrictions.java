@@ -11,8 +11,8 @@ import dev.stowage.simulator.internal.ClaimUsers;
 import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.MissingObjects;
-import dev.stowage.simulator.internal.Phrases;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
@@ -31,7 +31,7 @@ public final class VolumeRestrictions implements BuiltInFilter {
             .lasting();
 
     /** {@code takenClaims} has a line for each of the pod's ReadWriteOncePod claims that is in use. */
-    private record Filter(List<PodVolume.Disk> disks, List<String> takenClaims) implements NodeFilter {
+    private record ConflictFilter(List<PodVolume.Disk> disks, List<String> takenClaims) implements NodeFilter {
         @Override
         public Verdict filter(NodeInfo node) {
             if (!disks.isEmpty() && node.pods().exists(this::holdsADisk)) {
@@ -79,7 +79,7 @@ public final class VolumeRestrictions implements BuiltInFilter {
                 }
             }
         }
-        return disks.isEmpty() && taken.isEmpty() ? PreFilterResult.SKIP : new Filter(disks, taken);
+        return disks.isEmpty() && taken.isEmpty() ? PreFilterResult.SKIP : new ConflictFilter(disks, taken);
     }
 
     @Override

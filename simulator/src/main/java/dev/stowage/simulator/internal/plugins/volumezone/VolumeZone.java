@@ -41,7 +41,7 @@ public final class VolumeZone implements BuiltInFilter {
         }
     }
 
-    private record Filter(List<Location> locations) implements NodeFilter {
+    private record ZoneFilter(List<Location> locations) implements NodeFilter {
         /** A node with no topology labels at all is taken to be in a cluster of one zone. */
         @Override
         public Verdict filter(NodeInfo node) {
@@ -81,7 +81,7 @@ public final class VolumeZone implements BuiltInFilter {
                 locations.addAll(locationsOf(volume));
             }
         }
-        return locations.isEmpty() ? PreFilterResult.SKIP : new Filter(locations);
+        return locations.isEmpty() ? PreFilterResult.SKIP : new ZoneFilter(locations);
     }
 
     /** A label lists several zones with {@code __} between them. One with an empty entry is ignored. */
@@ -100,7 +100,7 @@ public final class VolumeZone implements BuiltInFilter {
 
     @Override
     public Object signature(PodInfo pod, SnapshotView cluster) {
-        return preFilter(pod, cluster) instanceof Filter filter
+        return preFilter(pod, cluster) instanceof ZoneFilter filter
                 ? filter.locations().stream()
                         .map(location -> List.of(location.key(), location.values()))
                         .toList()

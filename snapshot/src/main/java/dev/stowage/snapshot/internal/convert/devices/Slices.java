@@ -1,7 +1,7 @@
 package dev.stowage.snapshot.internal.convert.devices;
 
 import dev.stowage.snapshot.devices.Attribute;
-import dev.stowage.snapshot.devices.Capacity;
+import dev.stowage.snapshot.devices.CapacityInfo;
 import dev.stowage.snapshot.devices.CounterSet;
 import dev.stowage.snapshot.devices.DeviceInfo;
 import dev.stowage.snapshot.devices.DeviceProperties;
@@ -102,15 +102,15 @@ final class Slices {
         return attribute.getVersion() == null ? null : new Attribute(Attribute.Type.VERSION, attribute.getVersion());
     }
 
-    private static Capacity capacity(DeviceCapacity capacity) {
+    private static CapacityInfo capacity(DeviceCapacity capacity) {
         Quantity value = Quantities.of("value", capacity.getValue());
         CapacityRequestPolicy policy = capacity.getRequestPolicy();
         if (policy == null) {
-            return Capacity.of(value);
+            return CapacityInfo.of(value);
         }
         return Fields.in(
                 "requestPolicy",
-                () -> new Capacity(
+                () -> new CapacityInfo(
                         value,
                         optional("default", policy.getDefault()),
                         Fields.list(policy.getValidValues()).stream()
@@ -119,12 +119,12 @@ final class Slices {
                         policy.getValidRange() == null ? null : range(policy.getValidRange())));
     }
 
-    private static Capacity.Range range(CapacityRequestPolicyRange range) {
+    private static CapacityInfo.Range range(CapacityRequestPolicyRange range) {
         Quantity step = optional("validRange.step", range.getStep());
         if (step != null && step.signum() == 0) {
             throw new InputException("must be more than zero").inField("validRange.step");
         }
-        return new Capacity.Range(
+        return new CapacityInfo.Range(
                 Quantities.of("validRange.min", range.getMin()), optional("validRange.max", range.getMax()), step);
     }
 

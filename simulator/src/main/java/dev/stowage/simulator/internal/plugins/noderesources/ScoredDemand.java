@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What one pod wants of one scored resource, and how to read that resource on a node without a look-up by name. */
-record Demand(Resources requests, int position, Kind kind, int weight) {
+record ScoredDemand(Resources requests, int position, Kind kind, int weight) {
     enum Kind {
         CPU,
         MEMORY,
@@ -14,17 +14,17 @@ record Demand(Resources requests, int position, Kind kind, int weight) {
     }
 
     /** An extended resource counts only for a pod that requests it, and the pod count never does. */
-    static Demand[] of(Resources requests, List<ScoredResource> scored) {
-        List<Demand> demands = new ArrayList<>(scored.size());
+    static ScoredDemand[] of(Resources requests, List<ScoredResource> scored) {
+        List<ScoredDemand> demands = new ArrayList<>(scored.size());
         for (ScoredResource resource : scored) {
             for (int i = 0; i < requests.size(); i++) {
                 if (requests.nameAt(i).equals(resource.name())
                         && !resource.name().equals(Resources.PODS)) {
-                    demands.add(new Demand(requests, i, kindOf(resource.name()), resource.weight()));
+                    demands.add(new ScoredDemand(requests, i, kindOf(resource.name()), resource.weight()));
                 }
             }
         }
-        return demands.toArray(new Demand[0]);
+        return demands.toArray(new ScoredDemand[0]);
     }
 
     private static Kind kindOf(String name) {

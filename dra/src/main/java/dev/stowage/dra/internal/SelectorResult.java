@@ -1,9 +1,9 @@
 package dev.stowage.dra.internal;
 
 /** What a selector says of a device. */
-public record Match(Kind kind, String problem) {
-    public static final Match YES = new Match(Kind.YES, "");
-    public static final Match NO = new Match(Kind.NO, "");
+public record SelectorResult(Kind kind, String problem) {
+    public static final SelectorResult YES = new SelectorResult(Kind.YES, "");
+    public static final SelectorResult NO = new SelectorResult(Kind.NO, "");
 
     /** The answer, or why there is none. */
     public enum Kind {
@@ -15,7 +15,7 @@ public record Match(Kind kind, String problem) {
         UNSUPPORTED
     }
 
-    public static Match of(boolean matches) {
+    public static SelectorResult of(boolean matches) {
         return matches ? YES : NO;
     }
 

@@ -2,7 +2,7 @@ package dev.stowage.dra.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stowage.snapshot.devices.Capacity;
+import dev.stowage.snapshot.devices.CapacityInfo;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DeviceClassInfo;
 import dev.stowage.snapshot.devices.DeviceRequest;
@@ -17,47 +17,47 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** One alternative of a request, resolved against a node's devices. */
-final class Option {
+final class ResolvedAlternative {
     final int claimIndex;
     final ClaimInfo claim;
     final DeviceRequest.Alternative request;
     final DeviceClassInfo deviceClass;
-    final Filter filter;
-    final List<Tie> ties;
+    final DeviceSelectors filter;
+    final List<ConstraintState> constraints;
 
     /** The devices worth trying, in order. With {@code All}, every one that matches, free or not. */
-    final List<Unit> candidates = new ArrayList<>();
+    final List<DeviceState> candidates = new ArrayList<>();
 
     /** The candidates for which a selector has no answer. That matters only if the search gets as far as one. */
     private final BitSet broken = new BitSet();
 
     /** By device: what a candidate gives of its capacity. Null for the others. */
-    private final @Nullable Draw[] shares;
+    private final @Nullable Consumption[] shares;
 
-    Option(
+    ResolvedAlternative(
             int claimIndex,
             ClaimInfo claim,
             DeviceRequest.Alternative request,
-            List<Tie> ties,
-            Inventory inventory,
+            List<ConstraintState> constraints,
+            ReachableDevices reachable,
             SelectorCache cache) {
         this.claimIndex = claimIndex;
         this.claim = claim;
         this.request = request;
-        this.ties = ties;
-        DeviceClassInfo found = inventory.site.view().deviceClass(request.deviceClass());
+        this.constraints = constraints;
+        DeviceClassInfo found = reachable.node.view().deviceClass(request.deviceClass());
         if (found == null) {
-            throw Stop.failed(this + ": device class " + request.deviceClass() + " does not exist");
+            throw SearchStopped.failed(this + ": device class " + request.deviceClass() + " does not exist");
         }
         this.deviceClass = found;
-        this.filter = new Filter(claim, request, found, cache);
-        this.shares = new Draw[inventory.units.size()];
+        this.filter = new DeviceSelectors(claim, request, found, cache);
+        this.shares = new Consumption[reachable.devices.size()];
         if (wantsAll()) {
-            inventory.pools.forEach(this::requireUsable);
+            reachable.pools.forEach(this::requireUsable);
         }
-        for (Unit unit : inventory.units) {
-            if (wantsAll() || request.adminAccess() || !unit.isTaken()) {
-                consider(unit);
+        for (DeviceState device : reachable.devices) {
+            if (wantsAll() || request.adminAccess() || !device.isTaken()) {
+                consider(device);
             }
         }
     }
@@ -73,20 +73,20 @@ final class Option {
 
     /** Whether trying it can end in an error, in which case no shortcut may skip it. */
     boolean canFail() {
-        return !broken.isEmpty() || (wantsAll() && !ties.isEmpty());
+        return !broken.isEmpty() || (wantsAll() && !constraints.isEmpty());
     }
 
-    boolean isBroken(Unit unit) {
-        return broken.get(unit.index);
+    boolean isBroken(DeviceState device) {
+        return broken.get(device.index);
     }
 
     /** Admin access ignores other claims, but even so takes a device only once for its own. */
-    boolean isFree(Unit unit) {
-        return request.adminAccess() ? !unit.isPickedBy(claimIndex) : !unit.isInUse();
+    boolean isFree(DeviceState device) {
+        return request.adminAccess() ? !device.isPickedBy(claimIndex) : !device.isInUse();
     }
 
-    boolean tolerates(Unit unit) {
-        for (Taint taint : unit.device.taints()) {
+    boolean tolerates(DeviceState device) {
+        for (Taint taint : device.info.taints()) {
             if (taint.repels(request.tolerations())) {
                 return false;
             }
@@ -95,78 +95,79 @@ final class Option {
     }
 
     /** Whether a candidate could be picked now, constraints aside. */
-    boolean canUse(Unit unit) {
-        return hasRoomIn(unit) && !isBroken(unit) && tolerates(unit);
+    boolean canUse(DeviceState device) {
+        return hasRoomIn(device) && !isBroken(device) && tolerates(device);
     }
 
-    boolean hasRoomIn(Unit unit) {
-        return isFree(unit) && unit.hasCountersLeft() && unit.capacity.covers(share(unit));
+    boolean hasRoomIn(DeviceState device) {
+        return isFree(device) && device.hasCountersLeft() && device.capacity.covers(share(device));
     }
 
-    boolean satisfiesConstraints(Unit unit) {
-        for (Tie tie : ties) {
-            if (!tie.admits(unit)) {
+    boolean satisfiesConstraints(DeviceState device) {
+        for (ConstraintState constraint : constraints) {
+            if (!constraint.admits(device)) {
                 return false;
             }
         }
         return true;
     }
 
-    Draw share(Unit candidate) {
+    Consumption share(DeviceState candidate) {
         return requireNonNull(shares[candidate.index]);
     }
 
     /** Whether this option would make no difference between two devices. */
-    boolean treatsAlike(Unit first, Unit second) {
+    boolean treatsAlike(DeviceState first, DeviceState second) {
         if (!Objects.equals(shares[first.index], shares[second.index])
                 || isBroken(first) != isBroken(second)
                 || tolerates(first) != tolerates(second)) {
             return false;
         }
-        return ties.stream().allMatch(tie -> Objects.equals(tie.valueOf(first), tie.valueOf(second)));
+        return constraints.stream()
+                .allMatch(constraint -> Objects.equals(constraint.valueOf(first), constraint.valueOf(second)));
     }
 
     /** What it would take of a device's capacity; null if the device lacks that much, or its policy forbids it. */
     @Nullable
-    Draw capacityWanted(Unit unit) {
-        if (!unit.isShared() && request.capacity().isEmpty()) {
-            return Draw.NOTHING;
+    Consumption capacityWanted(DeviceState device) {
+        if (!device.isShared() && request.capacity().isEmpty()) {
+            return Consumption.NOTHING;
         }
-        SortedMap<String, Capacity> offered = unit.device.properties().capacity();
+        SortedMap<String, CapacityInfo> offered = device.info.properties().capacity();
         if (!offered.keySet().containsAll(request.capacity().keySet())) {
             return null;
         }
-        List<Draw.Part> parts = new ArrayList<>(offered.size());
-        for (Map.Entry<String, Capacity> capacity : offered.entrySet()) {
+        List<Consumption.Part> parts = new ArrayList<>(offered.size());
+        for (Map.Entry<String, CapacityInfo> capacity : offered.entrySet()) {
             Quantity amount = capacity.getValue().consumedBy(request.capacity().get(capacity.getKey()));
             if (amount == null || amount.compareTo(capacity.getValue().value()) > 0) {
                 return null;
             }
-            parts.add(new Draw.Part(parts.size(), amount));
+            parts.add(new Consumption.Part(parts.size(), amount));
         }
-        return unit.isShared() ? new Draw(parts) : Draw.NOTHING;
+        return device.isShared() ? new Consumption(parts) : Consumption.NOTHING;
     }
 
-    private void consider(Unit unit) {
-        Match match = filter.test(unit);
+    private void consider(DeviceState device) {
+        SelectorResult match = filter.test(device);
         if (match.isProblem() && wantsAll()) {
-            throw filter.problemWith(unit);
+            throw filter.problemWith(device);
         }
-        Draw share = match.kind() == Match.Kind.YES ? capacityWanted(unit) : null;
+        Consumption share = match.kind() == SelectorResult.Kind.YES ? capacityWanted(device) : null;
         if (match.isProblem()) {
-            broken.set(unit.index);
-            share = Draw.NOTHING;
+            broken.set(device.index);
+            share = Consumption.NOTHING;
         }
-        if (share != null && unit.capacity.covers(share)) {
-            shares[unit.index] = share;
-            candidates.add(unit);
+        if (share != null && device.capacity.covers(share)) {
+            shares[device.index] = share;
+            candidates.add(device);
         }
     }
 
-    private void requireUsable(Pool pool) {
+    private void requireUsable(ResourcePool pool) {
         if (!pool.isUsable()) {
-            throw Stop.failed(this + ": asks for all devices, but resource pool " + pool.id() + " is currently "
-                    + (pool.isComplete() ? "invalid" : "being updated"));
+            throw SearchStopped.failed(this + ": asks for all devices, but resource pool " + pool.id()
+                    + " is currently " + (pool.isComplete() ? "invalid" : "being updated"));
         }
     }
 

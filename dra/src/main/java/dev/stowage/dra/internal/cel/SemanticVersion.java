@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A version as semver.org 2.0.0 defines it, less the build metadata, which no comparison sees. */
-record Version(long major, long minor, long patch, List<String> preRelease) implements Comparable<Version> {
+record SemanticVersion(long major, long minor, long patch, List<String> preRelease)
+        implements Comparable<SemanticVersion> {
     private static final String NUMBER = "(0|[1-9]\\d{0,17})";
     private static final Pattern SYNTAX = Pattern.compile(
             NUMBER + "\\." + NUMBER + "\\." + NUMBER + "(?:-([0-9A-Za-z.-]+))?(?:\\+([0-9A-Za-z.-]+))?");
@@ -17,15 +18,15 @@ record Version(long major, long minor, long patch, List<String> preRelease) impl
     private static final Pattern LOOSE = Pattern.compile("v?0*(\\d+)(?:\\.0*(\\d+)(?:\\.0*(\\d+)(.*))?)?");
 
     /** Throws {@link IllegalArgumentException} if the text is no version. */
-    static Version parse(String text) {
-        Version version = tryParse(text);
+    static SemanticVersion parse(String text) {
+        SemanticVersion version = tryParse(text);
         if (version == null) {
             throw new IllegalArgumentException('"' + text + "\" is not a semantic version such as 1.2.3");
         }
         return version;
     }
 
-    static @Nullable Version tryParse(String text) {
+    static @Nullable SemanticVersion tryParse(String text) {
         Matcher parts = SYNTAX.matcher(text);
         if (!parts.matches()
                 || (parts.group(4) != null
@@ -33,7 +34,7 @@ record Version(long major, long minor, long patch, List<String> preRelease) impl
                 || (parts.group(5) != null && BAD_BUILD.matcher(parts.group(5)).find())) {
             return null;
         }
-        return new Version(
+        return new SemanticVersion(
                 Long.parseLong(parts.group(1)),
                 Long.parseLong(parts.group(2)),
                 Long.parseLong(parts.group(3)),
@@ -51,7 +52,7 @@ record Version(long major, long minor, long patch, List<String> preRelease) impl
     }
 
     @Override
-    public int compareTo(Version other) {
+    public int compareTo(SemanticVersion other) {
         int order =
                 Arrays.compare(new long[] {major, minor, patch}, new long[] {other.major, other.minor, other.patch});
         if (order != 0) {
@@ -63,7 +64,7 @@ record Version(long major, long minor, long patch, List<String> preRelease) impl
         return Arrays.compare(
                 preRelease.toArray(String[]::new),
                 other.preRelease.toArray(String[]::new),
-                Version::compareIdentifiers);
+                SemanticVersion::compareIdentifiers);
     }
 
     /** Numbers come before words. They have no leading zeros, so the longer of two is the greater. */

@@ -9,13 +9,14 @@ import java.util.List;
 import java.util.function.Function;
 
 /** The selectors of a class and then those of a request, which a device must all pass. */
-final class Filter {
+final class DeviceSelectors {
     private final ClaimInfo claim;
     private final DeviceRequest.Alternative request;
     private final DeviceClassInfo deviceClass;
-    private final List<Function<DeviceProperties, Match>> selectors = new ArrayList<>();
+    private final List<Function<DeviceProperties, SelectorResult>> selectors = new ArrayList<>();
 
-    Filter(ClaimInfo claim, DeviceRequest.Alternative request, DeviceClassInfo deviceClass, SelectorCache cache) {
+    DeviceSelectors(
+            ClaimInfo claim, DeviceRequest.Alternative request, DeviceClassInfo deviceClass, SelectorCache cache) {
         this.claim = claim;
         this.request = request;
         this.deviceClass = deviceClass;
@@ -23,18 +24,20 @@ final class Filter {
         request.selectors().forEach(expression -> selectors.add(cache.selector(expression)));
     }
 
-    Match test(Unit unit) {
-        int failing = firstNotPassed(unit);
-        return failing == selectors.size() ? Match.YES : selectors.get(failing).apply(unit.device.properties());
+    SelectorResult test(DeviceState device) {
+        int failing = firstNotPassed(device);
+        return failing == selectors.size()
+                ? SelectorResult.YES
+                : selectors.get(failing).apply(device.info.properties());
     }
 
-    boolean isOfClass(Unit unit) {
-        return firstNotPassed(unit) >= deviceClass.selectors().size();
+    boolean isOfClass(DeviceState device) {
+        return firstNotPassed(device) >= deviceClass.selectors().size();
     }
 
     /** The text of the first selector that a device does not pass, on one line. */
-    String obstacle(Unit unit) {
-        int failing = firstNotPassed(unit);
+    String obstacle(DeviceState device) {
+        int failing = firstNotPassed(device);
         int ofClass = deviceClass.selectors().size();
         String text = failing < ofClass
                 ? deviceClass.selectors().get(failing)
@@ -43,18 +46,20 @@ final class Filter {
     }
 
     /** Reports the selector that has no answer for a device. */
-    Stop problemWith(Unit unit) {
-        Match match = test(unit);
+    SearchStopped problemWith(DeviceState device) {
+        SelectorResult match = test(device);
         String message = "claim " + claim.key() + ", request " + request.name()
-                + (isOfClass(unit) ? "" : ", class " + deviceClass.name())
-                + ": " + match.problem() + ", in selector `" + obstacle(unit) + "`";
-        return match.kind() == Match.Kind.ERROR ? Stop.failed(message) : Stop.undecided(message);
+                + (isOfClass(device) ? "" : ", class " + deviceClass.name())
+                + ": " + match.problem() + ", in selector `" + obstacle(device) + "`";
+        return match.kind() == SelectorResult.Kind.ERROR
+                ? SearchStopped.failed(message)
+                : SearchStopped.undecided(message);
     }
 
-    private int firstNotPassed(Unit unit) {
+    private int firstNotPassed(DeviceState device) {
         int passed = 0;
         while (passed < selectors.size()
-                && selectors.get(passed).apply(unit.device.properties()).kind() == Match.Kind.YES) {
+                && selectors.get(passed).apply(device.info.properties()).kind() == SelectorResult.Kind.YES) {
             passed++;
         }
         return passed;

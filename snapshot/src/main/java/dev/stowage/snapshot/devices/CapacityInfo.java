@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param defaultRequest what a request that names no amount takes; all of it when null
  * @param validValues the only amounts that may be taken, ascending; empty when any may be
  */
-public record Capacity(
+public record CapacityInfo(
         Quantity value,
         @Nullable Quantity defaultRequest,
         List<Quantity> validValues,
@@ -32,13 +32,13 @@ public record Capacity(
         }
     }
 
-    public Capacity {
+    public CapacityInfo {
         validValues = validValues.stream().sorted().toList();
     }
 
     /** A capacity without a policy. */
-    public static Capacity of(Quantity value) {
-        return new Capacity(value, null, List.of(), null);
+    public static CapacityInfo of(Quantity value) {
+        return new CapacityInfo(value, null, List.of(), null);
     }
 
     /** What a request takes, rounded up to a valid amount; null if the policy has none that large. */

@@ -1,12 +1,13 @@
-package dev.stowage.simulator.internal;
+package dev.stowage.snapshot.internal;
 
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Small pieces of the sentences that explain a verdict. */
+/** Small pieces of the sentences that explain an answer. */
 public final class Phrases {
     private static final int SHOWN = 3;
 
@@ -14,9 +15,17 @@ public final class Phrases {
 
     /** The first few distinct items in sorted order, such as {@code a, b, c and 4 more}. */
     public static String some(Stream<?> items) {
-        List<String> sorted = items.map(Object::toString).distinct().sorted().toList();
-        String shown = String.join(", ", sorted.subList(0, Math.min(SHOWN, sorted.size())));
-        return sorted.size() > SHOWN ? shown + " and " + (sorted.size() - SHOWN) + " more" : shown;
+        return first(SHOWN, items.map(Object::toString).distinct().sorted().toList());
+    }
+
+    /** The first few items in the order given. */
+    public static String list(List<?> items) {
+        return first(SHOWN + 1, items);
+    }
+
+    private static String first(int most, List<?> items) {
+        String shown = items.stream().limit(most).map(Object::toString).collect(Collectors.joining(", "));
+        return items.size() > most ? shown + " and " + (items.size() - most) + " more" : shown;
     }
 
     /** Such as {@code 1 pod} or {@code 3 pods}. */

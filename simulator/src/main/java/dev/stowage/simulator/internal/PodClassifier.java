@@ -1,9 +1,7 @@
-package dev.stowage.simulator;
+package dev.stowage.simulator.internal;
 
+import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.framework.FilterPlugin;
-import dev.stowage.simulator.internal.BuiltInFilter;
-import dev.stowage.simulator.internal.ClaimUsers;
-import dev.stowage.simulator.internal.Counts;
 import dev.stowage.simulator.internal.plugins.interpodaffinity.InterPodAffinity;
 import dev.stowage.simulator.internal.plugins.nodevolumelimits.Attachable;
 import dev.stowage.snapshot.SnapshotView;

@@ -1,7 +1,7 @@
 package dev.stowage.dra.internal;
 
 import dev.stowage.snapshot.devices.Allocation;
-import dev.stowage.snapshot.devices.Capacity;
+import dev.stowage.snapshot.devices.CapacityInfo;
 import dev.stowage.snapshot.devices.DeviceInfo;
 import dev.stowage.snapshot.devices.PoolId;
 import dev.stowage.snapshot.devices.PoolUsage;
@@ -12,46 +12,46 @@ import java.util.List;
 import java.util.SortedMap;
 
 /** A device during one search: who held it before, and what the search has taken of it so far. */
-final class Unit {
+final class DeviceState {
     final int index;
     final PoolId pool;
-    final DeviceInfo device;
+    final DeviceInfo info;
     final Reach reach;
     final List<PoolUsage.Hold> holds;
-    final Account counters;
-    final Draw counterDraw;
+    final AmountsLeft counters;
+    final Consumption counterDraw;
 
     /** What is left of a shared device's capacity, in the order of the names. */
-    final Account capacity;
+    final AmountsLeft capacity;
 
     private final boolean taken;
 
     /** The claims that have picked it in this search, the latest last. */
     private io.vavr.collection.List<Integer> pickedBy = io.vavr.collection.List.empty();
 
-    Unit(
+    DeviceState(
             int index,
             PoolId pool,
-            DeviceInfo device,
+            DeviceInfo info,
             Reach reach,
             List<PoolUsage.Hold> holds,
-            Account counters,
-            Draw counterDraw) {
+            AmountsLeft counters,
+            Consumption counterDraw) {
         this.index = index;
         this.pool = pool;
-        this.device = device;
+        this.info = info;
         this.reach = reach;
         this.holds = holds;
         this.counters = counters;
         this.counterDraw = counterDraw;
-        this.capacity = isShared() ? capacityLeft() : Account.NONE;
+        this.capacity = isShared() ? capacityLeft() : AmountsLeft.NONE;
         this.taken = isShared()
                 ? holds.stream().anyMatch(hold -> hold.result().access() == Allocation.Access.EXCLUSIVE)
                 : !holds.isEmpty();
     }
 
     boolean isShared() {
-        return device.properties().allowsMultipleAllocations();
+        return info.properties().allowsMultipleAllocations();
     }
 
     /** Whether the device is this node's alone. */
@@ -77,7 +77,7 @@ final class Unit {
         return countersArePaid() || counters.covers(counterDraw);
     }
 
-    void pick(int claim, Draw share) {
+    void pick(int claim, Consumption share) {
         if (!countersArePaid()) {
             counters.take(counterDraw);
         }
@@ -85,7 +85,7 @@ final class Unit {
         pickedBy = pickedBy.prepend(claim);
     }
 
-    void unpick(Draw share) {
+    void unpick(Consumption share) {
         pickedBy = pickedBy.tail();
         capacity.giveBack(share);
         if (!countersArePaid()) {
@@ -93,7 +93,7 @@ final class Unit {
         }
     }
 
-    /** Takes the counters without the device: see {@link Quirks}. */
+    /** Takes the counters without the device: see {@link AllocatorFaults}. */
     void loseCounters() {
         if (!countersArePaid()) {
             counters.take(counterDraw);
@@ -102,7 +102,7 @@ final class Unit {
 
     /** Whether the two differ in nothing but what selectors and constraints see. */
     @SuppressWarnings("ReferenceEquality") // Draws compare only within one account.
-    boolean isInSameStateAs(Unit other) {
+    boolean isInSameStateAs(DeviceState other) {
         return taken == other.taken
                 && isShared() == other.isShared()
                 && holds.isEmpty() == other.holds.isEmpty()
@@ -117,23 +117,24 @@ final class Unit {
         return isShared() && !(holds.isEmpty() && pickedBy.isEmpty());
     }
 
-    private Account capacityLeft() {
-        SortedMap<String, Capacity> totals = device.properties().capacity();
+    private AmountsLeft capacityLeft() {
+        SortedMap<String, CapacityInfo> totals = info.properties().capacity();
         List<String> names = List.copyOf(totals.keySet());
-        Account account =
-                new Account(names, totals.values().stream().map(Capacity::value).toList());
+        AmountsLeft account = new AmountsLeft(
+                names, totals.values().stream().map(CapacityInfo::value).toList());
         for (PoolUsage.Hold hold : holds) {
-            List<Draw.Part> parts = new ArrayList<>(names.size());
+            List<Consumption.Part> parts = new ArrayList<>(names.size());
             for (int i = 0; i < names.size(); i++) {
-                parts.add(new Draw.Part(i, hold.result().consumedCapacity().getOrDefault(names.get(i), Quantity.ZERO)));
+                parts.add(new Consumption.Part(
+                        i, hold.result().consumedCapacity().getOrDefault(names.get(i), Quantity.ZERO)));
             }
-            account.charge(new Draw(parts));
+            account.charge(new Consumption(parts));
         }
         return account;
     }
 
     @Override
     public String toString() {
-        return pool + "/" + device.name();
+        return pool + "/" + info.name();
     }
 }

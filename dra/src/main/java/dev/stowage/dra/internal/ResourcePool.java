@@ -14,29 +14,29 @@ import java.util.Map;
  *
  * @param slices all of that generation, also those for other nodes, whose devices draw on the same counters
  */
-record Pool(PoolId id, List<SliceInfo> slices, PoolShape shape) {
+record ResourcePool(PoolId id, List<SliceInfo> slices, PoolShape shape) {
     /** Devices that are ready at once are tried before those whose binding has to wait. */
-    private static final Comparator<Pool> SEARCH_ORDER = Comparator.comparing(
-                    (Pool pool) -> pool.shape.hasBindingConditions())
-            .thenComparing(Pool::id);
+    private static final Comparator<ResourcePool> SEARCH_ORDER = Comparator.comparing(
+                    (ResourcePool pool) -> pool.shape.hasBindingConditions())
+            .thenComparing(ResourcePool::id);
 
-    static List<Pool> reachableFrom(Site site, Memo<List<SliceContent>, PoolShape> shapes) {
+    static List<ResourcePool> reachableFrom(NodeDevices node, Memo<List<SliceContent>, PoolShape> shapes) {
         Map<PoolId, Long> generations = new LinkedHashMap<>();
-        for (SliceInfo slice : site.view().slicesOn(site.nodeName())) {
+        for (SliceInfo slice : node.view().slicesOn(node.nodeName())) {
             generations.merge(slice.pool(), slice.generation(), Math::max);
         }
-        for (SliceInfo slice : site.view().networkSlices()) {
-            if (serves(slice, site)) {
+        for (SliceInfo slice : node.view().networkSlices()) {
+            if (serves(slice, node)) {
                 generations.merge(slice.pool(), slice.generation(), Math::max);
             }
         }
-        List<Pool> pools = new ArrayList<>(generations.size());
+        List<ResourcePool> pools = new ArrayList<>(generations.size());
         generations.forEach((id, generation) -> {
-            List<SliceInfo> slices = current(site, id, generation);
+            List<SliceInfo> slices = current(node, id, generation);
             if (!slices.isEmpty()) {
                 List<SliceContent> contents = new ArrayList<>(slices.size());
                 slices.forEach(slice -> contents.add(slice.content()));
-                pools.add(new Pool(id, slices, shapes.get(contents)));
+                pools.add(new ResourcePool(id, slices, shapes.get(contents)));
             }
         });
         pools.sort(SEARCH_ORDER);
@@ -44,8 +44,8 @@ record Pool(PoolId id, List<SliceInfo> slices, PoolShape shape) {
     }
 
     /** The slices of a generation; none if a newer one is replacing it and the node's own part is not whole. */
-    private static List<SliceInfo> current(Site site, PoolId id, long generation) {
-        List<SliceInfo> all = site.view().slicesOf(id);
+    private static List<SliceInfo> current(NodeDevices node, PoolId id, long generation) {
+        List<SliceInfo> all = node.view().slicesOf(id);
         if (all.size() == 1) {
             return all;
         }
@@ -53,16 +53,16 @@ record Pool(PoolId id, List<SliceInfo> slices, PoolShape shape) {
                 all.stream().filter(slice -> slice.generation() == generation).toList();
         boolean replaced = all.stream().anyMatch(slice -> slice.generation() > generation);
         return replaced
-                        && slices.stream().filter(slice -> serves(slice, site)).count()
+                        && slices.stream().filter(slice -> serves(slice, node)).count()
                                 != slices.get(0).sliceCount()
                 ? List.of()
                 : slices;
     }
 
-    private static boolean serves(SliceInfo slice, Site site) {
+    private static boolean serves(SliceInfo slice, NodeDevices node) {
         return slice.reach() != null
-                ? site.isIn(slice.reach())
-                : slice.content().devices().stream().anyMatch(device -> site.isIn(device.reach()));
+                ? node.isIn(slice.reach())
+                : slice.content().devices().stream().anyMatch(device -> node.isIn(device.reach()));
     }
 
     boolean isComplete() {

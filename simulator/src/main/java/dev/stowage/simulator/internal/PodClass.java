@@ -1,5 +1,6 @@
-package dev.stowage.simulator;
+package dev.stowage.simulator.internal;
 
+import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.Collection;

@@ -6,13 +6,13 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** A pod's record in the queue. Guarded by the queue's lock. What a heap orders by changes only outside that heap. */
-final class Entry {
-    static final Comparator<Entry> BY_PRIORITY = (a, b) -> a.pod.priority() != b.pod.priority()
+final class QueueEntry {
+    static final Comparator<QueueEntry> BY_PRIORITY = (a, b) -> a.pod.priority() != b.pod.priority()
             ? Integer.compare(b.pod.priority(), a.pod.priority())
             : Long.compare(a.turn, b.turn);
 
     /** Ties need no order: such pods become active together. */
-    static final Comparator<Entry> BY_BACKOFF = (a, b) -> a.compareReadyTo(b.readySecond, b.readyNano);
+    static final Comparator<QueueEntry> BY_BACKOFF = (a, b) -> a.compareReadyTo(b.readySecond, b.readyNano);
 
     PodInfo pod;
     SchedulingQueue.Stage stage = SchedulingQueue.Stage.GATED;
@@ -33,7 +33,7 @@ final class Entry {
     private long readySecond = Instant.MIN.getEpochSecond();
     private int readyNano;
 
-    Entry(PodInfo pod, long turn) {
+    QueueEntry(PodInfo pod, long turn) {
         this.pod = pod;
         this.turn = turn;
     }

@@ -6,7 +6,7 @@ import dev.stowage.snapshot.model.Labels;
 import org.jspecify.annotations.Nullable;
 
 /** A node, with the claims, slices and classes around it. */
-public record Site(DeviceView view, String nodeName, Labels labels) {
+public record NodeDevices(DeviceView view, String nodeName, Labels labels) {
     boolean isIn(@Nullable Reach reach) {
         return reach != null && reach.includes(nodeName, labels);
     }

@@ -16,7 +16,7 @@ import java.util.function.Function;
 
 /** Collects functions, so that each overload's declaration and implementation are written together. */
 @SuppressWarnings("Immutable") // The bodies are pure functions, which the checker cannot see.
-final class Library {
+final class CelLibrary {
     static final Type<Boolean> BOOL = new Type<>(SimpleType.BOOL, Boolean.class);
     static final Type<Long> INT = new Type<>(SimpleType.INT, Long.class);
     static final Type<Double> DOUBLE = new Type<>(SimpleType.DOUBLE, Double.class);

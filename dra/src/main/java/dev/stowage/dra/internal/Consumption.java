@@ -3,9 +3,9 @@ package dev.stowage.dra.internal;
 import dev.stowage.snapshot.model.Quantity;
 import java.util.List;
 
-/** Amounts to take from an {@link Account}, each from one of its positions. */
-record Draw(List<Part> parts) {
-    static final Draw NOTHING = new Draw(List.of());
+/** Amounts to take from an {@link AmountsLeft}, each from one of its positions. */
+record Consumption(List<Part> parts) {
+    static final Consumption NOTHING = new Consumption(List.of());
 
     record Part(int position, Quantity amount) {}
 

@@ -20,10 +20,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a search's picks down as one allocation for each claim. */
-final class Results {
-    private Results() {}
+final class AllocationResults {
+    private AllocationResults() {}
 
-    static List<Allocation> of(Site site, List<ClaimInfo> claims, List<Search.Pick> picks) {
+    static List<Allocation> of(NodeDevices node, List<ClaimInfo> claims, List<DeviceSearch.Pick> picks) {
         List<Allocation> allocations = new ArrayList<>(claims.size());
         int start = 0;
         for (int claim = 0; claim < claims.size(); claim++) {
@@ -32,33 +32,33 @@ final class Results {
             while (end < picks.size() && picks.get(end).option().claimIndex == claim) {
                 results.add(result(picks.get(end++)));
             }
-            List<Search.Pick> own = picks.subList(start, end);
-            allocations.add(new Allocation(results, config(claims.get(claim).spec(), own), nodes(site, own)));
+            List<DeviceSearch.Pick> own = picks.subList(start, end);
+            allocations.add(new Allocation(results, config(claims.get(claim).spec(), own), nodes(node, own)));
             start = end;
         }
         return Collections.unmodifiableList(allocations);
     }
 
-    private static Allocation.Result result(Search.Pick pick) {
-        Unit unit = pick.unit();
+    private static Allocation.Result result(DeviceSearch.Pick pick) {
+        DeviceState device = pick.device();
         SortedMap<String, Quantity> consumed = new TreeMap<>();
-        for (Draw.Part part : pick.option().share(unit).parts()) {
-            consumed.put(unit.capacity.name(part.position()), part.amount());
+        for (Consumption.Part part : pick.option().share(device).parts()) {
+            consumed.put(device.capacity.name(part.position()), part.amount());
         }
-        Allocation.Access access = unit.isShared() ? Allocation.Access.SHARED : Allocation.Access.EXCLUSIVE;
+        Allocation.Access access = device.isShared() ? Allocation.Access.SHARED : Allocation.Access.EXCLUSIVE;
         return new Allocation.Result(
                 pick.option().request.name(),
-                unit.pool,
-                unit.device.name(),
+                device.pool,
+                device.info.name(),
                 pick.option().request.adminAccess() ? Allocation.Access.ADMIN : access,
                 consumed,
-                unit.device.binding().conditions());
+                device.info.binding().conditions());
     }
 
     /** The classes' configuration, and after it the claim's own, less what is for subrequests that were not chosen. */
-    private static List<DeviceConfig> config(ClaimSpec spec, List<Search.Pick> picks) {
+    private static List<DeviceConfig> config(ClaimSpec spec, List<DeviceSearch.Pick> picks) {
         Map<DeviceClassInfo, Set<String>> requestsByClass = new LinkedHashMap<>();
-        for (Search.Pick pick : picks) {
+        for (DeviceSearch.Pick pick : picks) {
             if (!pick.option().deviceClass.config().isEmpty()) {
                 requestsByClass
                         .computeIfAbsent(pick.option().deviceClass, key -> new LinkedHashSet<>())
@@ -78,24 +78,24 @@ final class Results {
         return config;
     }
 
-    private static boolean isChosen(String request, List<Search.Pick> picks) {
+    private static boolean isChosen(String request, List<DeviceSearch.Pick> picks) {
         return picks.stream()
                 .map(pick -> pick.option().request.name())
                 .anyMatch(name -> name.equals(request) || name.startsWith(request + "/"));
     }
 
     /** The nodes that can use all the devices. */
-    private static @Nullable NodeSelector nodes(Site site, List<Search.Pick> picks) {
+    private static @Nullable NodeSelector nodes(NodeDevices node, List<DeviceSearch.Pick> picks) {
         NodeSelector.Term all = null;
-        for (Search.Pick pick : picks) {
-            if (pick.unit().isLocal() || pick.unit().device.binding().bindsToNode()) {
-                return NodeSelector.ofName(site.nodeName());
+        for (DeviceSearch.Pick pick : picks) {
+            if (pick.device().isLocal() || pick.device().info.binding().bindsToNode()) {
+                return NodeSelector.ofName(node.nodeName());
             }
-            NodeSelector selector = pick.unit().reach.selector();
+            NodeSelector selector = pick.device().reach.selector();
             if (selector != null) {
                 if (selector.terms().size() != 1) {
-                    throw Stop.failed(pick.option() + ": the node selector of device " + pick.unit() + " has "
-                            + selector.terms().size() + " terms; it must have one");
+                    throw SearchStopped.failed(pick.option() + ": the node selector of device " + pick.device()
+                            + " has " + selector.terms().size() + " terms; it must have one");
                 }
                 all = all == null
                         ? selector.terms().get(0)

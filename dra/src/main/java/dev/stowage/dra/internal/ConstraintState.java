@@ -13,40 +13,40 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A claim's constraint during one search, with the values of the devices picked so far. */
-final class Tie {
-    final DeviceConstraint constraint;
-    private final @Nullable Attribute[] valueByUnit;
+final class ConstraintState {
+    final DeviceConstraint spec;
+    private final @Nullable Attribute[] valueByDevice;
     private final List<Attribute> picked = new ArrayList<>();
 
-    /** By request, all that the scheduler remembers to keep values distinct: see {@link Quirks}. */
+    /** By request, all that the scheduler remembers to keep values distinct: see {@link AllocatorFaults}. */
     private final Map<Integer, Attribute> latest = new HashMap<>();
 
-    Tie(DeviceConstraint constraint, List<Unit> units) {
-        this.constraint = constraint;
-        this.valueByUnit = new Attribute[units.size()];
-        for (Unit unit : units) {
-            valueByUnit[unit.index] = unit.device.properties().attribute(constraint.attribute());
+    ConstraintState(DeviceConstraint spec, List<DeviceState> devices) {
+        this.spec = spec;
+        this.valueByDevice = new Attribute[devices.size()];
+        for (DeviceState device : devices) {
+            valueByDevice[device.index] = device.info.properties().attribute(spec.attribute());
         }
     }
 
     @Nullable
-    Attribute valueOf(Unit unit) {
-        return valueByUnit[unit.index];
+    Attribute valueOf(DeviceState device) {
+        return valueByDevice[device.index];
     }
 
-    boolean admits(Unit unit) {
-        Attribute value = valueOf(unit);
+    boolean admits(DeviceState device) {
+        Attribute value = valueOf(device);
         if (value == null) {
             return false;
         }
-        return switch (constraint.kind()) {
+        return switch (spec.kind()) {
             case MATCH -> picked.isEmpty() || picked.get(0).equals(value);
             case DISTINCT -> !latest.containsValue(value);
         };
     }
 
-    void push(int slot, Unit unit) {
-        Attribute value = requireNonNull(valueOf(unit));
+    void push(int slot, DeviceState device) {
+        Attribute value = requireNonNull(valueOf(device));
         picked.add(value);
         latest.put(slot, value);
     }
@@ -57,10 +57,10 @@ final class Tie {
     }
 
     /** The most of these devices, each of which it admits, that it could admit together. */
-    int mostOf(BitSet units) {
+    int mostOf(BitSet devices) {
         Map<Attribute, Integer> counts = new HashMap<>();
-        units.stream().forEach(index -> counts.merge(requireNonNull(valueByUnit[index]), 1, Integer::sum));
-        return switch (constraint.kind()) {
+        devices.stream().forEach(index -> counts.merge(requireNonNull(valueByDevice[index]), 1, Integer::sum));
+        return switch (spec.kind()) {
             case MATCH -> counts.isEmpty() ? 0 : Collections.max(counts.values());
             case DISTINCT -> counts.size();
         };

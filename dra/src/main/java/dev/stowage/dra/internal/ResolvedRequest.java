@@ -6,34 +6,37 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A request to be met, by the first of its options that leads to a solution. */
-record Slot(int claimIndex, List<Option> options) {
+record ResolvedRequest(int claimIndex, List<ResolvedAlternative> options) {
     /** The most devices that one claim can hold. */
     static final int MAX_DEVICES = 32;
 
     /** The requests of all the claims, in order. */
-    static List<Slot> of(List<ClaimInfo> claims, Inventory inventory, SelectorCache selectors) {
-        List<Slot> slots = new ArrayList<>();
+    static List<ResolvedRequest> of(List<ClaimInfo> claims, ReachableDevices reachable, SelectorCache selectors) {
+        List<ResolvedRequest> slots = new ArrayList<>();
         for (int index = 0; index < claims.size(); index++) {
             ClaimInfo claim = claims.get(index);
-            List<Tie> ties = new ArrayList<>(0);
-            claim.spec().constraints().forEach(constraint -> ties.add(new Tie(constraint, inventory.units)));
+            List<ConstraintState> constraints = new ArrayList<>(0);
+            claim.spec()
+                    .constraints()
+                    .forEach(constraint -> constraints.add(new ConstraintState(constraint, reachable.devices)));
             long fewest = 0;
             for (DeviceRequest request : claim.spec().requests()) {
-                List<Option> options = new ArrayList<>(request.alternatives().size());
+                List<ResolvedAlternative> options =
+                        new ArrayList<>(request.alternatives().size());
                 for (DeviceRequest.Alternative alternative : request.alternatives()) {
-                    List<Tie> binding = ties.isEmpty()
+                    List<ConstraintState> binding = constraints.isEmpty()
                             ? List.of()
-                            : ties.stream()
-                                    .filter(tie -> tie.constraint.binds(request, alternative))
+                            : constraints.stream()
+                                    .filter(constraint -> constraint.spec.binds(request, alternative))
                                     .toList();
-                    options.add(new Option(index, claim, alternative, binding, inventory, selectors));
+                    options.add(new ResolvedAlternative(index, claim, alternative, binding, reachable, selectors));
                 }
-                Slot slot = new Slot(index, options);
+                ResolvedRequest slot = new ResolvedRequest(index, options);
                 slots.add(slot);
                 fewest += Math.min(slot.fewestDevices(), Integer.MAX_VALUE);
             }
             if (fewest > MAX_DEVICES) {
-                throw Stop.failed("claim " + claim.key() + ": number of requested devices " + fewest
+                throw SearchStopped.failed("claim " + claim.key() + ": number of requested devices " + fewest
                         + " exceeds the claim limit of " + MAX_DEVICES);
             }
         }
@@ -42,13 +45,13 @@ record Slot(int claimIndex, List<Option> options) {
 
     long fewestDevices() {
         long fewest = Long.MAX_VALUE;
-        for (Option option : options) {
+        for (ResolvedAlternative option : options) {
             fewest = Math.min(fewest, option.count());
         }
         return fewest;
     }
 
     boolean canFail() {
-        return options.stream().anyMatch(Option::canFail);
+        return options.stream().anyMatch(ResolvedAlternative::canFail);
     }
 }

@@ -19,15 +19,15 @@ import java.util.stream.Stream;
  *       back.
  * </ul>
  */
-final class Quirks {
-    private Quirks() {}
+final class AllocatorFaults {
+    private AllocatorFaults() {}
 
-    static boolean apply(List<Slot> slots) {
-        for (Slot slot : slots) {
-            for (Option option : slot.options()) {
+    static boolean apply(List<ResolvedRequest> slots) {
+        for (ResolvedRequest slot : slots) {
+            for (ResolvedAlternative option : slot.options()) {
                 if (canLoseCounters(option)
-                        || (!option.ties.isEmpty()
-                                && forgetfulTies(option).findAny().isPresent())) {
+                        || (!option.constraints.isEmpty()
+                                && partlyEnforced(option).findAny().isPresent())) {
                     return true;
                 }
             }
@@ -36,17 +36,17 @@ final class Quirks {
     }
 
     /** The claims without the constraints that are only partly enforced. If these have no solution, nor have those. */
-    static List<ClaimInfo> relax(List<ClaimInfo> claims, List<Slot> slots) {
+    static List<ClaimInfo> relax(List<ClaimInfo> claims, List<ResolvedRequest> slots) {
         List<ClaimInfo> relaxed = new ArrayList<>(claims);
-        for (Slot slot : slots) {
-            slot.options().stream().flatMap(Quirks::forgetfulTies).forEach(tie -> {
+        for (ResolvedRequest slot : slots) {
+            slot.options().stream().flatMap(AllocatorFaults::partlyEnforced).forEach(constraint -> {
                 ClaimInfo claim = relaxed.get(slot.claimIndex());
                 relaxed.set(
                         slot.claimIndex(),
                         constrainedBy(
                                 claim,
                                 claim.spec().constraints().stream()
-                                        .filter(other -> !other.equals(tie.constraint))
+                                        .filter(other -> !other.equals(constraint.spec))
                                         .toList()));
             });
         }
@@ -64,17 +64,18 @@ final class Quirks {
                 Set.of());
     }
 
-    private static boolean canLoseCounters(Option option) {
-        for (Unit unit : option.candidates) {
-            if (!unit.counterDraw.isEmpty() && (unit.isShared() || !option.ties.isEmpty() || !option.tolerates(unit))) {
+    private static boolean canLoseCounters(ResolvedAlternative option) {
+        for (DeviceState device : option.candidates) {
+            if (!device.counterDraw.isEmpty()
+                    && (device.isShared() || !option.constraints.isEmpty() || !option.tolerates(device))) {
                 return true;
             }
         }
         return false;
     }
 
-    private static Stream<Tie> forgetfulTies(Option option) {
-        return option.ties.stream()
-                .filter(tie -> option.count() > 1 && tie.constraint.kind() == DeviceConstraint.Kind.DISTINCT);
+    private static Stream<ConstraintState> partlyEnforced(ResolvedAlternative option) {
+        return option.constraints.stream()
+                .filter(constraint -> option.count() > 1 && constraint.spec.kind() == DeviceConstraint.Kind.DISTINCT);
     }
 }

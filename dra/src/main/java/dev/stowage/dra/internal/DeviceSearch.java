@@ -7,28 +7,28 @@ import java.util.List;
  * A depth-first search over requests, their options and their devices. Its shortcuts only skip branches that hold
  * neither a solution nor an error, so it finds what a plain search would find first.
  */
-final class Search {
+final class DeviceSearch {
     /** A device picked for a request. */
-    record Pick(Option option, Unit unit) {}
+    record Pick(ResolvedAlternative option, DeviceState device) {}
 
     enum Style {
         WITH_SHORTCUTS,
-        /** Every step that the scheduler takes, with its {@link Quirks}. */
+        /** Every step that the scheduler takes, with its {@link AllocatorFaults}. */
         STEP_BY_STEP
     }
 
-    private final List<Slot> slots;
+    private final List<ResolvedRequest> slots;
     private final Style style;
-    private final Budget budget;
+    private final SearchBudget budget;
     private final List<Pick> picks = new ArrayList<>();
 
     /** Most searches never take a pick back, and they should not pay for looking ahead. */
     private boolean looksAhead;
 
-    Search(List<Slot> slots, Style style, long stepBudget) {
+    DeviceSearch(List<ResolvedRequest> slots, Style style, long stepBudget) {
         this.slots = slots;
         this.style = style;
-        this.budget = new Budget(stepBudget);
+        this.budget = new SearchBudget(stepBudget);
     }
 
     /** Whether there is a solution. It uses up the inventory that the slots were resolved against. */
@@ -44,7 +44,7 @@ final class Search {
         if (slot == slots.size()) {
             return true;
         }
-        for (Option option : slots.get(slot).options()) {
+        for (ResolvedAlternative option : slots.get(slot).options()) {
             if (option.count() > 0 && option.count() <= roomInClaim(slot)) {
                 boolean solved =
                         option.wantsAll() ? pickAll(slot, option, 0) : pickSome(slot, option, (int) option.count(), 0);
@@ -58,7 +58,7 @@ final class Search {
 
     private long roomInClaim(int slot) {
         int claim = slots.get(slot).claimIndex();
-        long room = Slot.MAX_DEVICES;
+        long room = ResolvedRequest.MAX_DEVICES;
         for (int i = picks.size() - 1; i >= 0 && picks.get(i).option.claimIndex == claim; i--) {
             room--;
         }
@@ -68,21 +68,21 @@ final class Search {
         return room;
     }
 
-    private boolean pickAll(int slot, Option option, int position) {
+    private boolean pickAll(int slot, ResolvedAlternative option, int position) {
         if (position == option.candidates.size()) {
             return fill(slot + 1);
         }
         budget.spend(1);
-        Unit unit = option.candidates.get(position);
-        if (!option.canUse(unit)) {
-            passOver(option, unit);
+        DeviceState device = option.candidates.get(position);
+        if (!option.canUse(device)) {
+            passOver(option, device);
             return false;
         }
-        if (!option.satisfiesConstraints(unit)) {
-            throw Stop.failed(
-                    option + ": cannot add device " + unit + " because a claim constraint would not be satisfied");
+        if (!option.satisfiesConstraints(device)) {
+            throw SearchStopped.failed(
+                    option + ": cannot add device " + device + " because a claim constraint would not be satisfied");
         }
-        pick(slot, option, unit);
+        pick(slot, option, device);
         if (pickAll(slot, option, position + 1)) {
             return true;
         }
@@ -91,23 +91,23 @@ final class Search {
     }
 
     /** Picks in ascending order from a position on, since the order of a request's devices makes no difference. */
-    private boolean pickSome(int slot, Option option, int missing, int from) {
+    private boolean pickSome(int slot, ResolvedAlternative option, int missing, int from) {
         if (missing == 0) {
             return fill(slot + 1);
         }
-        List<Unit> deadEnds = new ArrayList<>();
+        List<DeviceState> deadEnds = new ArrayList<>();
         int last = option.candidates.size() - (style == Style.STEP_BY_STEP || option.canFail() ? 1 : missing);
         for (int position = from; position <= last; position++) {
             budget.spend(1);
-            Unit unit = option.candidates.get(position);
-            if (option.isBroken(unit) && option.isFree(unit)) {
-                throw option.filter.problemWith(unit);
+            DeviceState device = option.candidates.get(position);
+            if (option.isBroken(device) && option.isFree(device)) {
+                throw option.filter.problemWith(device);
             }
-            if (!option.canUse(unit) || !option.satisfiesConstraints(unit)) {
-                passOver(option, unit);
+            if (!option.canUse(device) || !option.satisfiesConstraints(device)) {
+                passOver(option, device);
                 continue;
             }
-            if (repeats(unit, deadEnds, slot)) {
+            if (repeats(device, deadEnds, slot)) {
                 continue;
             }
             if (looksAhead
@@ -115,39 +115,39 @@ final class Search {
                             .allows(option, missing, position, slots.subList(slot + 1, slots.size()))) {
                 return false;
             }
-            pick(slot, option, unit);
+            pick(slot, option, device);
             if (pickSome(slot, option, missing - 1, position + 1)) {
                 return true;
             }
             unpick(slot);
             if (style == Style.WITH_SHORTCUTS) {
                 looksAhead = true;
-                deadEnds.add(unit);
+                deadEnds.add(device);
             }
         }
         return false;
     }
 
-    private void passOver(Option option, Unit unit) {
-        if (style == Style.STEP_BY_STEP && option.hasRoomIn(unit)) {
-            unit.loseCounters();
+    private void passOver(ResolvedAlternative option, DeviceState device) {
+        if (style == Style.STEP_BY_STEP && option.hasRoomIn(device)) {
+            device.loseCounters();
         }
     }
 
     /** Swapping two devices that nothing tells apart turns a solution into a solution, so one try stands for both. */
-    private boolean repeats(Unit unit, List<Unit> deadEnds, int slot) {
+    private boolean repeats(DeviceState device, List<DeviceState> deadEnds, int slot) {
         budget.spend(deadEnds.size());
-        for (Unit tried : deadEnds) {
-            if (unit.isInSameStateAs(tried) && areTreatedAlike(unit, tried, slot)) {
+        for (DeviceState tried : deadEnds) {
+            if (device.isInSameStateAs(tried) && areTreatedAlike(device, tried, slot)) {
                 return true;
             }
         }
         return false;
     }
 
-    private boolean areTreatedAlike(Unit first, Unit second, int fromSlot) {
-        for (Slot slot : slots.subList(fromSlot, slots.size())) {
-            for (Option option : slot.options()) {
+    private boolean areTreatedAlike(DeviceState first, DeviceState second, int fromSlot) {
+        for (ResolvedRequest slot : slots.subList(fromSlot, slots.size())) {
+            for (ResolvedAlternative option : slot.options()) {
                 if (!option.treatsAlike(first, second)) {
                     return false;
                 }
@@ -156,20 +156,20 @@ final class Search {
         return true;
     }
 
-    private void pick(int slot, Option option, Unit unit) {
-        unit.pick(option.claimIndex, option.share(unit));
-        for (Tie tie : option.ties) {
-            tie.push(slot, unit);
+    private void pick(int slot, ResolvedAlternative option, DeviceState device) {
+        device.pick(option.claimIndex, option.share(device));
+        for (ConstraintState constraint : option.constraints) {
+            constraint.push(slot, device);
         }
-        picks.add(new Pick(option, unit));
+        picks.add(new Pick(option, device));
     }
 
     private void unpick(int slot) {
         Pick pick = picks.remove(picks.size() - 1);
-        pick.option.ties.forEach(tie -> tie.pop(slot));
-        pick.unit.unpick(pick.option.share(pick.unit));
-        if (style == Style.STEP_BY_STEP && pick.unit.isShared()) {
-            pick.unit.loseCounters();
+        pick.option.constraints.forEach(constraint -> constraint.pop(slot));
+        pick.device.unpick(pick.option.share(pick.device));
+        if (style == Style.STEP_BY_STEP && pick.device.isShared()) {
+            pick.device.loseCounters();
         }
     }
 }

@@ -1,0 +1,51 @@
+package dev.stowage.dra.internal;
+
+import dev.stowage.dra.AllocationOutcome;
+import dev.stowage.snapshot.devices.ClaimInfo;
+import dev.stowage.snapshot.devices.SliceContent;
+import java.util.List;
+
+/** Takes stock of a node, resolves the requests against it, and searches. Safe for several threads. */
+public final class ClaimSolver {
+    private final SelectorCache selectors = new SelectorCache();
+    private final Memo<List<SliceContent>, PoolShape> shapes = new Memo<>(1 << 14, PoolShape::new);
+    private final long stepBudget;
+
+    public ClaimSolver(long stepBudget) {
+        this.stepBudget = stepBudget;
+    }
+
+    public AllocationOutcome solve(NodeDevices node, List<ClaimInfo> claims) {
+        try {
+            ReachableDevices reachable = reachable(node);
+            List<ResolvedRequest> slots = slots(reachable, claims);
+            DeviceSearch.Style style =
+                    AllocatorFaults.apply(slots) ? DeviceSearch.Style.STEP_BY_STEP : DeviceSearch.Style.WITH_SHORTCUTS;
+            DeviceSearch search = new DeviceSearch(slots, style, stepBudget);
+            // Going step by step can take very long to fail, so it is left for claims that have a chance.
+            if ((style == DeviceSearch.Style.WITH_SHORTCUTS || hasSolution(node, AllocatorFaults.relax(claims, slots)))
+                    && search.run()) {
+                return new AllocationOutcome.Allocated(AllocationResults.of(node, claims, search.picks()));
+            }
+            String reason = reachable.hasInvalidPool()
+                    ? "invalid resource pools were encountered"
+                    : "cannot allocate all claims";
+            return new AllocationOutcome.Unavailable(reason, () -> new RefusalDetails(this, node).of(claims));
+        } catch (SearchStopped stop) {
+            return stop.outcome();
+        }
+    }
+
+    /** Whether relaxed claims have a solution, be it one that the scheduler misses. */
+    boolean hasSolution(NodeDevices node, List<ClaimInfo> relaxed) {
+        return new DeviceSearch(slots(reachable(node), relaxed), DeviceSearch.Style.WITH_SHORTCUTS, stepBudget).run();
+    }
+
+    ReachableDevices reachable(NodeDevices node) {
+        return new ReachableDevices(node, ResourcePool.reachableFrom(node, shapes));
+    }
+
+    List<ResolvedRequest> slots(ReachableDevices reachable, List<ClaimInfo> claims) {
+        return ResolvedRequest.of(claims, reachable, selectors);
+    }
+}
