@@ -15,6 +15,11 @@ public final class PodClass {
         this.pods = pods;
     }
 
+    /** A class of one. */
+    public static PodClass of(PodInfo pod) {
+        return new PodClass(List.of(pod));
+    }
+
     /** Never empty. */
     public List<PodInfo> pods() {
         return pods;

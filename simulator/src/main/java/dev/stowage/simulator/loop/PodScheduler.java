@@ -13,8 +13,10 @@ import dev.stowage.snapshot.model.Selector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Places one pod at a time as kube-scheduler would: filters, scores, Reserve. It has no queue and preempts nothing.
@@ -28,7 +30,12 @@ public final class PodScheduler {
 
     private final SchedulerConfiguration configuration;
     private final Function<PodInfo, Selector> siblings;
+    private final @Nullable SplittableRandom ties;
     private final List<NodeInfo> feasible = new ArrayList<>();
+
+    /** Where each feasible node is in the list that was searched. */
+    private int[] positions = new int[0];
+
     private long[] scores = new long[0];
     private long[] totals = new long[0];
     private int start;
@@ -39,25 +46,39 @@ public final class PodScheduler {
      * @param siblings what a pod is spread by when it has no constraints of its own; see {@link Siblings}
      */
     public PodScheduler(SchedulerConfiguration configuration, Function<PodInfo, Selector> siblings) {
+        this(configuration, siblings, 0);
+    }
+
+    /** With a seed other than 0, the first search starts at a random node and ties are broken at random. */
+    PodScheduler(SchedulerConfiguration configuration, Function<PodInfo, Selector> siblings, long seed) {
         this.configuration = configuration;
         this.siblings = siblings;
+        ties = seed == 0 ? null : new SplittableRandom(seed);
+        start = ties == null ? 0 : ties.nextInt(Integer.MAX_VALUE);
     }
 
     /** Puts the pod on the best node, with its volumes and devices. If there is none, nothing changes. */
     public Placement schedule(ClusterSnapshot snapshot, PodInfo pod) {
-        return schedule(snapshot, pod, snapshot.listNodeInfos());
+        return schedule(snapshot, pod, node -> true);
     }
 
     /** The same among the nodes that pass a test. */
     public Placement schedule(ClusterSnapshot snapshot, PodInfo pod, Predicate<NodeInfo> candidates) {
-        return schedule(
-                snapshot,
-                pod,
-                snapshot.listNodeInfos().stream().filter(candidates).toList());
+        return schedule(snapshot, pod, snapshot.listNodeInfos(), candidates, new Refusals());
     }
 
     /** The same among these nodes, which must be as the snapshot has them now. This spares a look at every node. */
     public Placement schedule(ClusterSnapshot snapshot, PodInfo pod, List<NodeInfo> candidates) {
+        return schedule(snapshot, pod, new ArrayList<>(candidates), node -> true, new Refusals());
+    }
+
+    /** Also replaces the chosen node in {@code nodes}, so that the list serves for the next pod. */
+    Placement schedule(
+            ClusterSnapshot snapshot,
+            PodInfo pod,
+            List<NodeInfo> nodes,
+            Predicate<NodeInfo> candidates,
+            Refusals refusals) {
         String nominated = pod.state().nominatedNode();
         SchedulingCycle cycle = configuration
                 .runner()
@@ -65,33 +86,47 @@ public final class PodScheduler {
                         snapshot,
                         nominated == null ? pod : pod.withState(pod.state().withNominatedNode(null)));
         if (!cycle.preFilterVerdict().fits()) {
-            return Placement.refused(cycle.preFilterVerdict());
+            refusals.add(cycle.preFilterVerdict());
+            return refusals.toPlacement();
         }
         feasible.clear();
-        if (nominated != null) {
-            candidates.stream()
-                    .filter(node ->
-                            node.name().equals(nominated) && cycle.filter(node).fits())
-                    .forEach(feasible::add);
+        for (int i = 0; nominated != null && i < nodes.size(); i++) {
+            NodeInfo node = nodes.get(i);
+            if (node.name().equals(nominated)
+                    && candidates.test(node)
+                    && cycle.filter(node).fits()) {
+                addFeasible(node, i);
+            }
         }
-        Refusals refusals = new Refusals();
-        if (feasible.isEmpty() && !candidates.isEmpty()) {
-            search(cycle, candidates, refusals);
+        if (feasible.isEmpty() && !nodes.isEmpty()) {
+            search(cycle, nodes, candidates, refusals);
         }
         if (feasible.isEmpty()) {
             return refusals.toPlacement();
         }
-        NodeInfo best = feasible.size() == 1 ? feasible.get(0) : best(snapshot, pod);
-        Verdict verdict = cycle.place(best);
+        int best = feasible.size() == 1 ? 0 : best(snapshot, pod);
+        String name = feasible.get(best).name();
+        Verdict verdict = cycle.place(feasible.get(best));
         if (!verdict.fits()) {
+            refusals.add(verdict);
             return Placement.refused(verdict);
         }
         snapshot.update(objects -> objects.withoutNomination(pod));
-        return Placement.on(best.name());
+        nodes.set(positions[best], snapshot.nodeInfo(name));
+        return Placement.on(name);
+    }
+
+    private void addFeasible(NodeInfo node, int position) {
+        if (positions.length == feasible.size()) {
+            positions = Arrays.copyOf(positions, 2 * positions.length + 16);
+        }
+        positions[feasible.size()] = position;
+        feasible.add(node);
     }
 
     /** A node that is plainly full cannot pass, so it meets the filters only if the pod fails and needs its reasons. */
-    private void search(SchedulingCycle cycle, List<NodeInfo> nodes, Refusals refusals) {
+    private void search(
+            SchedulingCycle cycle, List<NodeInfo> nodes, Predicate<NodeInfo> candidates, Refusals refusals) {
         PodInfo pod = cycle.pod();
         Resources needed = configuration.runner().enforces(pod, Resources.CPU)
                 ? pod.shape().requests()
@@ -99,19 +134,20 @@ public final class PodScheduler {
         int wanted = configuration.profileFor(pod).nodesToFind(nodes.size());
         start %= nodes.size();
         for (int seen = 0; seen < nodes.size() && feasible.size() < wanted; seen++) {
-            NodeInfo node = nodes.get(start);
+            int position = start;
+            NodeInfo node = nodes.get(position);
             start = start + 1 == nodes.size() ? 0 : start + 1;
-            if (!isFull(node, needed)) {
+            if (!isFull(node, needed) && candidates.test(node)) {
                 Verdict verdict = cycle.filter(node);
                 if (verdict.fits()) {
-                    feasible.add(node);
+                    addFeasible(node, position);
                 } else if (feasible.isEmpty()) {
                     refusals.add(verdict);
                 }
             }
         }
         for (int i = 0; feasible.isEmpty() && i < nodes.size(); i++) {
-            if (isFull(nodes.get(i), needed)) {
+            if (isFull(nodes.get(i), needed) && candidates.test(nodes.get(i))) {
                 refusals.add(cycle.filter(nodes.get(i)));
             }
         }
@@ -130,7 +166,8 @@ public final class PodScheduler {
         return false;
     }
 
-    private NodeInfo best(ClusterSnapshot snapshot, PodInfo pod) {
+    /** The index of the best feasible node. */
+    private int best(ClusterSnapshot snapshot, PodInfo pod) {
         int count = feasible.size();
         if (scores.length < count) {
             scores = new long[2 * count];
@@ -146,9 +183,15 @@ public final class PodScheduler {
             }
         }
         int best = 0;
+        int equals = 1;
         for (int i = 1; i < count; i++) {
-            best = totals[i] > totals[best] ? i : best;
+            if (totals[i] > totals[best]) {
+                best = i;
+                equals = 1;
+            } else if (ties != null && totals[i] == totals[best] && ties.nextInt(++equals) == 0) {
+                best = i;
+            }
         }
-        return feasible.get(best);
+        return best;
     }
 }

@@ -11,8 +11,15 @@ final class Refusals {
 
     private final List<String> plugins = new ArrayList<>();
     private Verdict gravest = Verdict.FITS;
+    private boolean lasting = true;
+
+    /** Whether binding other pods can cure none of them. */
+    boolean areLasting() {
+        return lasting;
+    }
 
     void add(Verdict verdict) {
+        lasting &= verdict.isLasting();
         if (verdict.outcome().compareTo(gravest.outcome()) > 0) {
             gravest = verdict;
         }

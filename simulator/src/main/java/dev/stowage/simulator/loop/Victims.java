@@ -25,7 +25,7 @@ record Victims(String node, List<PodInfo> pods, int violations) {
     private static final Comparator<PodInfo> OLDEST_FIRST =
             Comparator.comparing((PodInfo pod) -> pod.createdAt().isEmpty()).thenComparing(PodInfo::createdAt);
 
-    private static final Comparator<PodInfo> MOST_IMPORTANT_FIRST = Comparator.comparingInt(PodInfo::priority)
+    static final Comparator<PodInfo> MOST_IMPORTANT_FIRST = Comparator.comparingInt(PodInfo::priority)
             .reversed()
             .thenComparing(OLDEST_FIRST)
             .thenComparing(PodInfo::key);

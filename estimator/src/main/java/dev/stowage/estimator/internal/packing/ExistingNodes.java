@@ -1,7 +1,6 @@
 package dev.stowage.estimator.internal.packing;
 
 import dev.stowage.estimator.Assignment;
-import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.SchedulingCycle;
 import dev.stowage.simulator.framework.Verdict;

@@ -4,7 +4,6 @@ import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.NewNode;
 import dev.stowage.simulator.internal.PodClass;
-import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
