@@ -1,8 +1,8 @@
 package dev.stowage.cli;
 
 import dev.stowage.controller.autoscaler.Autoscaler;
-import dev.stowage.controller.dump.ClusterDump;
 import dev.stowage.controller.internal.Connections;
+import dev.stowage.controller.internal.dump.ClusterDump;
 import dev.stowage.controller.provider.TemplateNodeProvider;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.input.Cluster;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.stowage.controller.Clusters;
 import dev.stowage.controller.ControlPlane;
 import dev.stowage.controller.Relay;
-import dev.stowage.controller.dump.ClusterDump;
+import dev.stowage.controller.internal.dump.ClusterDump;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.explain.Explainer;
 import dev.stowage.snapshot.input.Cluster;

@@ -1,4 +1,4 @@
-package dev.stowage.controller.dump;
+package dev.stowage.controller.internal.dump;
 
 import dev.stowage.controller.internal.ApiKinds;
 import dev.stowage.controller.internal.Connections;
@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Saves every object that the engine reads as one JSON {@code List}, an object on each line. It only lists, a page at a time,
- * and leaves out what {@code docs/controller.md} names. Immutable; as safe for several threads as its client.
+ * and saves only the {@link KeptFields}. Immutable; as safe for several threads as its client.
  */
 public final class ClusterDump {
     /**
@@ -82,8 +82,7 @@ public final class ClusterDump {
                 .put("apiVersion", HasMetadata.getApiVersion(kind))
                 .put("kind", HasMetadata.getKind(kind));
         object.setAll(item);
-        Redaction.apply(object);
-        return object;
+        return KeptFields.of(object);
     }
 
     /** As a tree, not as fabric8's model, so that the fields of a newer Kubernetes stay as they are. */

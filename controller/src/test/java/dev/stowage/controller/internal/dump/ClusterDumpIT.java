@@ -1,4 +1,4 @@
-package dev.stowage.controller.dump;
+package dev.stowage.controller.internal.dump;
 
 import static dev.stowage.controller.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
