@@ -39,6 +39,7 @@ public final class Settings {
         // Removing nodes
         Set<Drainer.Evictable> evictable = HashSet.empty();
         int minReplicaCount;
+        boolean assumeWholeInput;
         double utilisationThreshold = Double.POSITIVE_INFINITY;
 
         Values copy() {
@@ -173,6 +174,18 @@ public final class Settings {
     /** Lets one more kind of pod be evicted. */
     public Settings allowing(Drainer.Evictable pods) {
         return with(copy -> copy.evictable = values.evictable.add(pods));
+    }
+
+    public boolean assumesWholeInput() {
+        return values.assumeWholeInput;
+    }
+
+    /**
+     * Takes it that the cluster has no pod and no disruption budget beyond those given. Without this, a node whose pods
+     * are evidently missing is not evaluated for a drain.
+     */
+    public Settings assumeWholeInput() {
+        return with(copy -> copy.assumeWholeInput = true);
     }
 
     public int minReplicaCount() {

@@ -68,7 +68,7 @@ public final class Siblings implements Function<PodInfo, Selector> {
 
     private Selector ofController(PodInfo pod) {
         Owner owner = pod.owner();
-        if (owner == null || !SPREAD_KINDS.contains(owner.kind())) {
+        if (owner == null || !owner.isBuiltIn() || !SPREAD_KINDS.contains(owner.kind())) {
             return Selector.EVERYTHING;
         }
         Selector selector = controllers.getOrDefault(

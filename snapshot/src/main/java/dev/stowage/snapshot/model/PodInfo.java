@@ -56,7 +56,9 @@ public record PodInfo(
             return new Owner("Pod", name());
         }
         String suffix = "-" + labels.get("pod-template-hash");
-        if (owner.kind().equals("ReplicaSet") && owner.name().endsWith(suffix)) {
+        if (owner.isBuiltIn()
+                && owner.kind().equals("ReplicaSet")
+                && owner.name().endsWith(suffix)) {
             return new Owner(
                     "Deployment", owner.name().substring(0, owner.name().length() - suffix.length()));
         }

@@ -1,5 +1,6 @@
 package dev.stowage.snapshot.model;
 
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodeName the {@code spec.nodeName} that the pod came with; placing it in a snapshot does not change this
  * @param resized what a pod that is being resized holds on its node, where that differs from its spec
+ * @param startedAt when the kubelet took the pod on. Replicas share their state, so it is kept only where a rule reads
+ *     it: for a pod with {@link #DO_NOT_DISRUPT}
  */
 public record PodState(
         Phase phase,
@@ -16,7 +19,11 @@ public record PodState(
         boolean terminating,
         @Nullable String nominatedNode,
         List<String> gates,
-        @Nullable Resources resized) {
+        @Nullable Resources resized,
+        @Nullable Instant startedAt) {
+    /** Karpenter's annotation that protects a pod, for good or for some time from its start. */
+    public static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
+
     /** A pod that its controller is yet to create. */
     public static final PodState PLANNED = planned(List.of());
 
@@ -28,11 +35,23 @@ public record PodState(
         FINISHED
     }
 
+    /** A state with no known start. */
+    public PodState(
+            Phase phase,
+            @Nullable String nodeName,
+            boolean ready,
+            boolean terminating,
+            @Nullable String nominatedNode,
+            List<String> gates,
+            @Nullable Resources resized) {
+        this(phase, nodeName, ready, terminating, nominatedNode, gates, resized, null);
+    }
+
     static PodState planned(List<String> gates) {
         return new PodState(Phase.PLANNED, null, false, false, null, gates, null);
     }
 
     public PodState withNominatedNode(@Nullable String node) {
-        return new PodState(phase, nodeName, ready, terminating, node, gates, resized);
+        return new PodState(phase, nodeName, ready, terminating, node, gates, resized, startedAt);
     }
 }

@@ -70,7 +70,8 @@ public final class Metadata {
     public static @Nullable Owner controller(ObjectMeta metadata) {
         for (OwnerReference owner : Fields.list(metadata.getOwnerReferences())) {
             if (Fields.isTrue(owner.getController())) {
-                return new Owner(Fields.text(owner.getKind()), Fields.text(owner.getName()));
+                return Owner.of(
+                        Fields.text(owner.getApiVersion()), Fields.text(owner.getKind()), Fields.text(owner.getName()));
             }
         }
         return null;

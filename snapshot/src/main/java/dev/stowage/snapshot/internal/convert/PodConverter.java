@@ -117,7 +117,11 @@ final class PodConverter {
                         "spec.schedulingGates",
                         pod.getSpec().getSchedulingGates(),
                         gate -> Fields.required("name", gate.getName())),
-                nodeName.isEmpty() ? null : Fields.in("status", () -> requests.resized(status)));
+                nodeName.isEmpty() ? null : Fields.in("status", () -> requests.resized(status)),
+                Fields.map(pod.getMetadata().getAnnotations()).containsKey(PodState.DO_NOT_DISRUPT)
+                        ? Fields.in("status.startTime", () -> Timestamps.parse(status.getStartTime()))
+                                .orElse(null)
+                        : null);
     }
 
     private static List<PodClaim> claims(PodSpec spec, PodStatus status) {
