@@ -1,7 +1,7 @@
 package dev.stowage.cli;
 
-import dev.stowage.cli.output.Answer;
-import dev.stowage.cli.output.CapacityAnswer;
+import dev.stowage.cli.internal.answer.Answer;
+import dev.stowage.cli.internal.answer.CapacityAnswer;
 import dev.stowage.estimator.capacity.CapacityCounter;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Workload;
@@ -40,7 +40,7 @@ final class CapacityCommand extends Question {
     @Nullable
     String groupLabel;
 
-    private Optional<Specimen> specimen = Optional.empty();
+    private Optional<WorkloadFile> workloadFile = Optional.empty();
 
     @Override
     Cluster load(InputStream standardInput) {
@@ -50,15 +50,16 @@ final class CapacityCommand extends Question {
         if (of.equals("-") && input.files.contains(Path.of("-"))) {
             throw new InputException("--of: standard input cannot hold both the cluster and the pod to copy");
         }
-        specimen = Optional.of(Specimen.read(Path.of(of), standardInput));
-        return specimen.get().loadWithCompanions(more -> input.load(standardInput, more));
+        workloadFile = Optional.of(WorkloadFile.read(Path.of(of), standardInput));
+        return workloadFile.get().loadWithCompanions(more -> input.load(standardInput, more));
     }
 
     @Override
     Answer answer(Cluster cluster) {
         CapacityCounter counter = new CapacityCounter(scheduler.runner());
-        if (specimen.isPresent()) {
-            return new CapacityAnswer(specimen.get().name(), specimen.get().count(counter, cluster));
+        if (workloadFile.isPresent()) {
+            return new CapacityAnswer(
+                    workloadFile.get().name(), workloadFile.get().count(counter, cluster));
         }
         Workload workload = InputOptions.workloadNamed("--of", of, cluster);
         return new CapacityAnswer(workload.toString(), counter.count(cluster, workload));

@@ -1,6 +1,6 @@
 package dev.stowage.cli;
 
-import dev.stowage.cli.output.Text;
+import dev.stowage.cli.internal.document.Text;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,7 +1,7 @@
 package dev.stowage.cli;
 
-import dev.stowage.cli.output.Answer;
-import dev.stowage.cli.output.DrainAnswer;
+import dev.stowage.cli.internal.answer.Answer;
+import dev.stowage.cli.internal.answer.DrainAnswer;
 import dev.stowage.estimator.changes.NodeSelection;
 import dev.stowage.estimator.drain.Drainer;
 import dev.stowage.estimator.groups.NodeGroups;

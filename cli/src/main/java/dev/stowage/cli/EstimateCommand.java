@@ -1,7 +1,7 @@
 package dev.stowage.cli;
 
-import dev.stowage.cli.output.Answer;
-import dev.stowage.cli.output.EstimateAnswer;
+import dev.stowage.cli.internal.answer.Answer;
+import dev.stowage.cli.internal.answer.EstimateAnswer;
 import dev.stowage.estimator.BinpackingNodeEstimator;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.snapshot.input.Cluster;

@@ -1,7 +1,7 @@
 package dev.stowage.cli;
 
-import dev.stowage.cli.output.Answer;
-import dev.stowage.cli.output.ExplainAnswer;
+import dev.stowage.cli.internal.answer.Answer;
+import dev.stowage.cli.internal.answer.ExplainAnswer;
 import dev.stowage.simulator.explain.Explainer;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.Suggestions;

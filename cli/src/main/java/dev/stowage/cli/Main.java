@@ -1,6 +1,6 @@
 package dev.stowage.cli;
 
-import dev.stowage.cli.output.Text;
+import dev.stowage.cli.internal.document.Text;
 import dev.stowage.snapshot.model.InputException;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.io.PrintWriter;

@@ -1,7 +1,7 @@
 package dev.stowage.cli;
 
-import dev.stowage.cli.output.Answer;
-import dev.stowage.cli.output.PlanAnswer;
+import dev.stowage.cli.internal.answer.Answer;
+import dev.stowage.cli.internal.answer.PlanAnswer;
 import dev.stowage.snapshot.input.Cluster;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

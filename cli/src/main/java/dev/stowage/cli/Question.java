@@ -2,9 +2,9 @@ package dev.stowage.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stowage.cli.output.AfterLoss;
-import dev.stowage.cli.output.Answer;
-import dev.stowage.cli.output.Format;
+import dev.stowage.cli.internal.answer.Answer;
+import dev.stowage.cli.internal.answer.Report;
+import dev.stowage.cli.internal.render.Format;
 import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
@@ -15,6 +15,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** What the commands share: they load a cluster, make the changes asked for, ask the library one question, and print its answer. */
@@ -22,6 +23,10 @@ abstract class Question implements Callable<Integer> {
     @CommandLine.ParentCommand
     @Nullable
     Main main;
+
+    @CommandLine.Spec
+    @Nullable
+    CommandSpec spec;
 
     @Mixin
     InputOptions input = new InputOptions();
@@ -32,8 +37,7 @@ abstract class Question implements Callable<Integer> {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
-            description =
-                    "table (the default), json, yaml, or html for a self-contained page (not for explain and capacity).")
+            description = "table (the default), json, yaml, markdown for a pull request's comment, or html for a page.")
     Format format = Format.TABLE;
 
     @Option(
@@ -67,9 +71,10 @@ abstract class Question implements Callable<Integer> {
         Cluster cluster = load(console.in()).withWarnings(scheduler.warnings());
         loaded = cluster;
         loss = input.lossIn(cluster);
-        Answer answer =
-                loss.isPresent() ? new AfterLoss(loss.get(), answer(loss.get().after())) : answer(cluster);
-        format.print(answer, cluster.skippedKinds(), console.out());
-        return failOnUnplaced && answer.leavesPodsUnplaced() ? Main.CONDITION_HOLDS : Main.ANSWERED;
+        Report report = new Report(answer(loss.map(NodeLoss::after).orElse(cluster)), cluster, loss);
+        format.print(requireNonNull(spec).name(), report::document, report::tree, console.out());
+        Optional<String> failure = failOnUnplaced ? report.whyUnplaced() : Optional.empty();
+        failure.ifPresent(why -> console.complain("--fail-on-unplaced: " + why));
+        return failure.isPresent() ? Main.CONDITION_HOLDS : Main.ANSWERED;
     }
 }

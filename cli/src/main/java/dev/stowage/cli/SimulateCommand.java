@@ -2,8 +2,8 @@ package dev.stowage.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.stowage.cli.output.Answer;
-import dev.stowage.cli.output.SimulateAnswer;
+import dev.stowage.cli.internal.answer.Answer;
+import dev.stowage.cli.internal.answer.SimulateAnswer;
 import dev.stowage.estimator.timeline.ClusterSimulator;
 import dev.stowage.estimator.timeline.ScaleDown;
 import dev.stowage.estimator.timeline.Simulation;

@@ -1,6 +1,6 @@
 package dev.stowage.cli;
 
-import dev.stowage.cli.output.Text;
+import dev.stowage.cli.internal.document.Text;
 import dev.stowage.estimator.Strategy;
 import java.util.List;
 import java.util.Locale;

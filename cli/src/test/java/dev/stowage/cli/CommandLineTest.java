@@ -109,7 +109,7 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"table", "json", "yaml"})
+    @ValueSource(strings = {"table", "json", "yaml", "markdown", "html"})
     void namesCannotDriveTheTerminal(String format) {
         String pod =
                 "{\"apiVersion\": \"v1\", \"kind\": \"Pod\", \"metadata\": {\"name\": \"a\\u001b[2J\\u009b\\u202eb\"}, \"spec\": {}}";

@@ -3,6 +3,7 @@ package dev.stowage.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.stowage.snapshot.internal.read.DumpReader;
@@ -21,22 +22,31 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 class SchemasTest {
+    private static final String FOLDER = "schemas:/";
     private static final Schema ANSWER = schema("answer");
 
-    /** Closes every object, so that a field which the schema does not describe fails here, though it would not for users. */
     private static Schema schema(String name) {
-        JsonNode schema = JsonMapper.shared().readTree(TestFiles.root().resolve("schemas/" + name + ".schema.json"));
-        if (name.equals("answer")) {
+        return SchemaRegistry.withDefaultDialect(
+                        SpecificationVersion.DRAFT_2020_12, registry -> registry.schemas(SchemasTest::read))
+                .getSchema(SchemaLocation.of(FOLDER + name + ".schema.json"));
+    }
+
+    /** Closes every object of an answer, so that a field which no schema describes fails here, though it would not for users. */
+    private static String read(String location) {
+        String file = location.substring(FOLDER.length());
+        JsonNode schema = JsonMapper.shared().readTree(TestFiles.root().resolve("schemas/" + file));
+        if (file.endsWith("common.schema.json")) {
+            schema.forEach(SchemasTest::close);
+        } else if (file.startsWith("answers/")) {
             close(schema);
         }
-        return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
-                .getSchema(schema);
+        return schema.toString();
     }
 
     private static void close(JsonNode node) {
         node.forEach(SchemasTest::close);
         if (node.has("properties")) {
-            ((ObjectNode) node).put("additionalProperties", false);
+            ((ObjectNode) node).put("unevaluatedProperties", false);
         }
     }
 
@@ -77,6 +87,8 @@ class SchemasTest {
                         answer.get("gated").size(), answer.get("notEvaluated").size()))
                 .containsExactly(1, 1);
         assertThat(ANSWER.validate(answer)).isEmpty();
+        assertThat(ANSWER.validate(((ObjectNode) answer.deepCopy()).put("undescribed", 3)))
+                .isNotEmpty();
         assertThat(ANSWER.validate(((ObjectNode) answer).put("gated", 3))).isNotEmpty();
     }
 

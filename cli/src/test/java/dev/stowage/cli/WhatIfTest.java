@@ -95,7 +95,7 @@ class WhatIfTest {
                         "drain | --node=apps-a9 | did you mean \"apps-a1\"",
                 "drain | --scale-down-utilization-threshold=50 | from 0 to 1",
                         "capacity | --of=deploy/shop/wep | did you mean \"Deployment shop/web\"",
-                "capacity | --of=ds/kube-system/logs | one pod for each node", "explain | -ohtml | no html form"
+                "capacity | --of=ds/kube-system/logs | one pod for each node", "explain | -opdf | expected one of"
             })
     void aMistakeGetsAClearErrorAndNoAnswer(String command, String option, String message) {
         Run run = Run.of(command, CLUSTER, option);
@@ -144,7 +144,7 @@ class WhatIfTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"estimate", "plan", "drain"})
+    @ValueSource(strings = {"estimate", "explain", "plan", "drain"})
     void aPageKeepsNamesAsTextAndLoadsNothing(String command) {
         String objects = """
                 {apiVersion: v1, kind: Pod, metadata: {name: '"><img src=x>'}, spec: {containers: [{name: main, resources: {requests: {cpu: "7"}}}]}}
