@@ -6,6 +6,7 @@ import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.config.SchedulerConfiguration;
 import io.vavr.collection.HashSet;
 import io.vavr.collection.Set;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +42,12 @@ public final class Settings {
         int minReplicaCount;
         boolean assumeWholeInput;
         double utilisationThreshold = Double.POSITIVE_INFINITY;
+
+        // The autoscaler, simulated or live
+        Duration scanInterval = Duration.ofSeconds(10);
+        Duration provisionTime = Duration.ofMinutes(15);
+        Duration unneededTime = Duration.ofMinutes(10);
+        boolean scalesDown = true;
 
         Values copy() {
             try {
@@ -123,6 +130,11 @@ public final class Settings {
         return with(copy -> copy.limiter = Limiter.all(List.of(values.limiter, limiter)));
     }
 
+    /** With no limit but the groups' own. */
+    public Settings withoutLimits() {
+        return with(copy -> copy.limiter = Limiter.all(List.of()));
+    }
+
     public Strategy strategy() {
         return values.strategy;
     }
@@ -201,8 +213,51 @@ public final class Settings {
         return values.utilisationThreshold;
     }
 
-    /** Consolidation takes only nodes whose pods request less than this share of them. By default it tries all. */
+    /** Consolidation takes only nodes whose pods request less than this share of them. By default a drain tries all, and the autoscaler takes 0.5. */
     public Settings withUtilisationThreshold(double share) {
         return with(copy -> copy.utilisationThreshold = share);
+    }
+
+    public Duration scanInterval() {
+        return values.scanInterval;
+    }
+
+    /** The time between two looks of the autoscaler. By default 10 seconds. */
+    public Settings withScanInterval(Duration time) {
+        return with(copy -> copy.scanInterval = atLeast(Duration.ofMillis(1), time));
+    }
+
+    public Duration provisionTime() {
+        return values.provisionTime;
+    }
+
+    /** How long a new node may take to be usable. By default 15 minutes. */
+    public Settings withProvisionTime(Duration time) {
+        return with(copy -> copy.provisionTime = atLeast(Duration.ofMillis(1), time));
+    }
+
+    public Duration unneededTime() {
+        return values.unneededTime;
+    }
+
+    /** How long a node must be unneeded before the autoscaler removes it. By default 10 minutes. */
+    public Settings withUnneededTime(Duration time) {
+        return with(copy -> copy.unneededTime = atLeast(Duration.ZERO, time));
+    }
+
+    public boolean scalesDown() {
+        return values.scalesDown;
+    }
+
+    /** The autoscaler removes no node for being unneeded. */
+    public Settings withoutScaleDown() {
+        return with(copy -> copy.scalesDown = false);
+    }
+
+    private static Duration atLeast(Duration least, Duration time) {
+        if (time.compareTo(least) < 0) {
+            throw new IllegalArgumentException("the time must be at least " + least + ", not " + time);
+        }
+        return time;
     }
 }
