@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 public final class SchedulingCycle {
     private static final String NOMINATED = "room is held for nominated pods: ";
 
-    private final List<FilterPlugin> plugins;
     private final ClusterSnapshot snapshot;
     private final PodInfo pod;
     private final PreFilters preFilters;
@@ -27,14 +26,12 @@ public final class SchedulingCycle {
     /** Runs PreFilter, unless the pod was stopped before it. */
     SchedulingCycle(List<FilterPlugin> plugins, ClusterSnapshot snapshot, PodInfo pod, Verdict admission) {
         this(
-                plugins,
                 snapshot,
                 pod,
                 admission.fits() ? PreFilters.run(plugins, pod, snapshot) : PreFilters.stoppedBy(admission));
     }
 
-    private SchedulingCycle(List<FilterPlugin> plugins, ClusterSnapshot snapshot, PodInfo pod, PreFilters preFilters) {
-        this.plugins = plugins;
+    private SchedulingCycle(ClusterSnapshot snapshot, PodInfo pod, PreFilters preFilters) {
         this.snapshot = snapshot;
         this.pod = pod;
         this.preFilters = preFilters;
@@ -46,7 +43,7 @@ public final class SchedulingCycle {
      * The snapshot may have changed, but only by pods and nodes that came or went.
      */
     public SchedulingCycle nextInClass(PodInfo other) {
-        return new SchedulingCycle(plugins, snapshot, other, preFilters.again(other, snapshot));
+        return new SchedulingCycle(snapshot, other, preFilters.again(other, snapshot));
     }
 
     public PodInfo pod() {
@@ -70,7 +67,7 @@ public final class SchedulingCycle {
         Verdict alone = runFilters(node);
         Verdict crowded = snapshot.tryOut(() -> {
             ahead.forEach(other -> snapshot.forceAddPod(other, node.name()));
-            SchedulingCycle again = new SchedulingCycle(plugins, snapshot, pod, Verdict.FITS);
+            SchedulingCycle again = new SchedulingCycle(filtering(), snapshot, pod, Verdict.FITS);
             return again.preFilterVerdict().fits()
                     ? again.runFilters(snapshot.nodeInfo(node.name()))
                     : again.preFilterVerdict();
@@ -84,6 +81,14 @@ public final class SchedulingCycle {
                 ? Verdict.rejected(crowded::reasons).by(crowded.plugin())
                 : crowded;
         return held.withDetails(NOMINATED + Phrases.some(ahead.stream()));
+    }
+
+    /** A plugin that skipped the pod in PreFilter is not asked again for the sake of nominated pods. */
+    private List<FilterPlugin> filtering() {
+        return Stream.of(preFilters.steps())
+                .filter(step -> step.filter() != null)
+                .map(Step::source)
+                .toList();
     }
 
     private List<PodInfo> nominatedAhead(NodeInfo node) {

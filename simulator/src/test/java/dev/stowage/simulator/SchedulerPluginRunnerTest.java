@@ -179,6 +179,18 @@ class SchedulerPluginRunnerTest {
     }
 
     @Test
+    void aNomineesAntiAffinityCountsOnlyForAPodThatThePluginDidNotSkip() {
+        Cluster cluster = Cluster.of(List.of(
+                node("a").build(),
+                pod("nominee").apartFrom("web", Pods.HOSTNAME).nominatedTo("a").build(),
+                pod("web-1").build(),
+                pod("web-2").apartFrom("db", Pods.HOSTNAME).build()));
+
+        assertThat(verdict(cluster, "web-1", "a").fits()).isTrue();
+        assertThat(verdict(cluster, "web-2", "a").plugin()).isEqualTo("InterPodAffinity");
+    }
+
+    @Test
     void aPodCannotRelyOnANominatedPartner() {
         Cluster cluster = Cluster.of(List.of(
                 node("a").build(),

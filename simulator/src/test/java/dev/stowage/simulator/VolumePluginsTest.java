@@ -93,6 +93,76 @@ class VolumePluginsTest {
         assertThat(reasons(0, "new")).isEmpty();
     }
 
+    private static final String TRACKED =
+            "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: disk.example.com}, spec: {storageCapacity: true}}";
+
+    private void loadLocalDisk(String free, String... more) {
+        load(
+                TRACKED,
+                "{apiVersion: v1, kind: Node, metadata: {name: c1, labels: {example.com/host: c1}}, status: {allocatable: {pods: 9}}}",
+                "{apiVersion: storage.k8s.io/v1, kind: CSIStorageCapacity, metadata: {name: c1}, storageClassName: disk, capacity: "
+                        + free + ", nodeTopology: {matchLabels: {example.com/host: c1}}}",
+                pod("p", EPHEMERAL.formatted("disk")),
+                pod("q", EPHEMERAL.formatted("disk")),
+                String.join("\n---\n", more));
+    }
+
+    @Test
+    void aNodesOwnDiskIsUsedUpAndGivenBack() {
+        loadLocalDisk("9Gi");
+        ClusterObjects before = snapshot.objects();
+
+        assertThat(runner.schedulePod(snapshot, pods.get(0), "c1").fits()).isTrue();
+        assertThat(reasons(1, "c1")).containsExactly("node(s) did not have enough free storage");
+
+        runner.unschedulePod(snapshot, pods.get(0).key(), "c1");
+        assertThat(snapshot.objects()).isEqualTo(before);
+    }
+
+    @Test
+    void aNewNodeHasItsMembersDiskAsItWasWhenEmpty() {
+        loadLocalDisk("1Gi", """
+                {apiVersion: v1, kind: PersistentVolume, metadata: {name: pv}, status: {phase: Bound}, spec: {storageClassName: disk, capacity: {storage: 8Gi},
+                  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: example.com/host, operator: In, values: [c1]}]}]}}}}""");
+        NodeSpec member = snapshot.nodeInfo("c1").spec();
+        snapshot.addNodeInfo(
+                NodeInfo.of(member.plannedCopy("new", member.labels().with("example.com/host", "new"))
+                        .withCsiDrivers(snapshot.objects().storage().driversOfNewNodeLike(member))));
+
+        assertThat(reasons(0, "c1")).containsExactly("node(s) did not have enough free storage");
+        assertThat(runner.schedulePod(snapshot, pods.get(0), "new").fits()).isTrue();
+        assertThat(reasons(1, "new")).containsExactly("node(s) did not have enough free storage");
+    }
+
+    @Test
+    void anInTreeVolumesZoneIsTranslatedOnlyOnNodesThatMigratedItsPlugin() {
+        String node =
+                "{apiVersion: v1, kind: Node, metadata: {name: %s, labels: {topology.ebs.csi.aws.com/zone: c}}, status: {allocatable: {pods: 9}}}";
+        load(
+                node.formatted("migrated"),
+                node.formatted("plain"),
+                "{apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: migrated, annotations: {storage.alpha.kubernetes.io/migrated-plugins: 'kubernetes.io/gce-pd,kubernetes.io/aws-ebs'}}}",
+                """
+                {apiVersion: v1, kind: PersistentVolume, metadata: {name: pv}, spec: {awsElasticBlockStore: {volumeID: vol-1},
+                  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: failure-domain.beta.kubernetes.io/zone, operator: In, values: [c]}]}]}}}}""",
+                "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: c}, spec: {volumeName: pv}, status: {phase: Bound}}",
+                pod("p", "persistentVolumeClaim: {claimName: c}"));
+
+        assertThat(reasons(0, "migrated")).isEmpty();
+        assertThat(reasons(0, "plain")).containsExactly("node(s) didn't match PersistentVolume's node affinity");
+    }
+
+    @Test
+    void anAttachmentOfAnInTreeVolumeTakesNoSlot() {
+        load(
+                ONE_SLOT,
+                "{apiVersion: v1, kind: PersistentVolume, metadata: {name: pv}, spec: {awsElasticBlockStore: {volumeID: vol-1}}}",
+                "{apiVersion: storage.k8s.io/v1, kind: VolumeAttachment, metadata: {name: x}, spec: {attacher: disk.example.com, nodeName: a1, source: {persistentVolumeName: pv}}}",
+                pod("p", EPHEMERAL.formatted("disk")));
+
+        assertThat(reasons(0, "a1")).isEmpty();
+    }
+
     @Test
     void aPodThatExistsWaitsForItsEphemeralClaim() {
         load(

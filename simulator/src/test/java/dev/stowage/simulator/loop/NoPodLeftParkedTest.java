@@ -18,6 +18,7 @@ import dev.stowage.snapshot.storage.Attachment;
 import dev.stowage.snapshot.storage.NodeCsiDriver;
 import dev.stowage.snapshot.storage.StorageCapacity;
 import dev.stowage.snapshot.storage.StorageClassInfo;
+import dev.stowage.snapshot.storage.StorageSpace;
 import dev.stowage.snapshot.storage.VolumeClaim;
 import dev.stowage.snapshot.storage.VolumeInfo;
 import dev.stowage.snapshot.storage.VolumeRequest;
@@ -243,13 +244,17 @@ class NoPodLeftParkedTest {
                             null,
                             random.nextBoolean(),
                             "csi",
-                            name));
+                            name,
+                            null));
                 case 7, 8 ->
                     storage.putClass(
                             new StorageClassInfo("disk", pick(List.of("csi", "")), random.nextInt(4) > 0, null, null));
                 case 9, 14 ->
                     storage.putCapacity(new StorageCapacity(
-                            ObjectKey.parse("space"), "disk", Selector.EVERYTHING, random.nextInt(20)));
+                            ObjectKey.parse("space"),
+                            "disk",
+                            Selector.EVERYTHING,
+                            new StorageSpace(20, random.nextInt(20))));
                 case 10, 15 ->
                     pick(List.<Consumer<String>>of(storage::trackCapacity, storage::stopTrackingCapacity))
                             .accept("csi");

@@ -2,6 +2,7 @@ package dev.stowage.snapshot.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
@@ -29,7 +30,7 @@ public final class Storage {
     private Map<ObjectKey, VolumeClaim> claims = HashMap.empty();
     private Map<String, VolumeInfo> volumes = HashMap.empty();
     private Map<String, StorageClassInfo> classes = TreeMap.empty();
-    private Map<ObjectKey, StorageCapacity> capacities = TreeMap.empty();
+    private CapacityTable capacities = CapacityTable.EMPTY;
     private Set<String> driversTrackingCapacity = HashSet.empty();
     private Map<String, Set<Attachment>> attachmentsByNode = HashMap.empty();
     private Map<ObjectKey, VolumeBindingChoice> choices = HashMap.empty();
@@ -83,14 +84,27 @@ public final class Storage {
                 .toJavaOptional();
     }
 
-    /** What is published for a class, or nothing if its driver does not ask for capacity to be checked. */
-    public List<StorageCapacity> capacitiesOf(StorageClassInfo storageClass) {
-        return tracksCapacity(storageClass)
-                ? capacities
-                        .values()
-                        .filter(capacity -> capacity.storageClass().equals(storageClass.name()))
-                        .toJavaList()
-                : List.of();
+    /** What is published of a class for a node, or nothing if its driver does not ask for capacity to be checked. */
+    public List<StorageCapacity> capacitiesFor(NodeSpec node, StorageClassInfo storageClass) {
+        return tracksCapacity(storageClass) ? capacities.selecting(node.labels(), storageClass.name()) : List.of();
+    }
+
+    /** The bytes that bindings have taken of a node's own disk, and that no CSIStorageCapacity shows yet. */
+    public long usedOn(String nodeName, StorageClassInfo storageClass) {
+        return capacities.usedOn(nodeName, storageClass.name());
+    }
+
+    /** The CSI drivers of a new node like this one, with its node-local storage empty. */
+    public java.util.Map<String, NodeCsiDriver> driversOfNewNodeLike(NodeSpec member) {
+        return driversTrackingCapacity.isEmpty() ? member.csiDrivers() : LocalDisks.driversLike(member, this);
+    }
+
+    Iterable<StorageClassInfo> classes() {
+        return classes.values();
+    }
+
+    Iterable<VolumeInfo> volumes() {
+        return volumes.values();
     }
 
     public boolean tracksCapacity(StorageClassInfo storageClass) {
@@ -142,11 +156,11 @@ public final class Storage {
     }
 
     public Storage withCapacity(StorageCapacity capacity) {
-        return changed(copy -> copy.capacities = capacities.put(capacity.key(), capacity));
+        return changed(copy -> copy.capacities = capacities.with(capacity));
     }
 
     public Storage withoutCapacity(ObjectKey key) {
-        return changed(copy -> copy.capacities = capacities.remove(key));
+        return changed(copy -> copy.capacities = capacities.without(key));
     }
 
     /** Notes a CSIDriver that has {@code storageCapacity: true}. */
@@ -167,21 +181,25 @@ public final class Storage {
         return changed(copy -> copy.attachmentsByNode = without(attachmentsByNode, attachment.nodeName(), attachment));
     }
 
-    /** Records a binding, which uses up the volume that it names. */
+    /** Records a binding, which uses up the volume that it names, or room on a node's own disk. */
     public Storage withChoice(VolumeBindingChoice choice) {
-        return changed(copy -> {
+        return withoutChoice(choice.claim()).changed(copy -> {
             copy.choices = choices.put(choice.claim(), choice);
+            copy.capacities = copy.capacities.using(choice.localUse(), 1);
             volumes.get(choice.volumeName()).forEach(copy::withdraw);
         });
     }
 
-    /** Takes a binding back, which frees its volume. */
+    /** Takes a binding back, which frees its volume or its room. */
     public Storage withoutChoice(ObjectKey claim) {
+        VolumeBindingChoice choice = choices.get(claim).getOrNull();
+        if (choice == null) {
+            return this;
+        }
         return changed(copy -> {
             copy.choices = choices.remove(claim);
-            choices.get(claim)
-                    .flatMap(choice -> volumes.get(choice.volumeName()))
-                    .forEach(copy::offer);
+            copy.capacities = capacities.using(choice.localUse(), -1);
+            volumes.get(choice.volumeName()).forEach(copy::offer);
         });
     }
 

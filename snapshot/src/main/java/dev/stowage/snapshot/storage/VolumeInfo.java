@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param claim the claim that it is bound to or reserved for
  * @param available false once it is bound, released, failed or being deleted
  * @param driver the CSI driver that attaches it, or an empty string; {@code handle} is its name for the volume
+ * @param inTree null unless one of Kubernetes' built-in volume plugins describes it
  */
 public record VolumeInfo(
         String name,
@@ -26,7 +27,19 @@ public record VolumeInfo(
         @Nullable ObjectKey claim,
         boolean available,
         String driver,
-        String handle) {
+        String handle,
+        @Nullable InTree inTree) {
+
+    /** The node affinity that an in-tree volume has on the nodes that have migrated its plugin. */
+    public record InTree(@Nullable NodeSelector migratedAffinity) {}
+
+    /** The affinity by which a node is judged once the volume is bound; null if any node will do. */
+    public @Nullable NodeSelector boundAffinityOn(NodeSpec node) {
+        boolean migrated =
+                node.csiDrivers().getOrDefault(driver, NodeCsiDriver.ABSENT).migrated();
+        return inTree != null && migrated ? inTree.migratedAffinity() : nodeAffinity;
+    }
+
     public boolean isReachableFrom(NodeSpec node) {
         return nodeAffinity == null || nodeAffinity.matches(node.name(), node.labels());
     }

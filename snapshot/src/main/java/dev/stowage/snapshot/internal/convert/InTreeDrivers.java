@@ -1,5 +1,7 @@
 package dev.stowage.snapshot.internal.convert;
 
+import org.jspecify.annotations.Nullable;
+
 /** The CSI drivers that have taken over from Kubernetes' built-in volume plugins, and whose attach limits those volumes count against. */
 final class InTreeDrivers {
     static final String EBS = "ebs.csi.aws.com";
@@ -9,6 +11,12 @@ final class InTreeDrivers {
     static final String PORTWORX = "pxd.portworx.com";
 
     private InTreeDrivers() {}
+
+    /** An in-tree EBS volume may be written as {@code aws://zone/vol-1}, and its driver calls it {@code vol-1}. */
+    static String ebsHandle(@Nullable String volumeId) {
+        String id = Fields.text(volumeId);
+        return id.substring(id.lastIndexOf('/') + 1);
+    }
 
     /** The driver behind a class's provisioner, or an empty string for a class that provisions nothing. */
     static String ofProvisioner(String provisioner) {

@@ -1,5 +1,6 @@
 package dev.stowage.snapshot.internal.convert;
 
+import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeSelector;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.Owner;
@@ -9,6 +10,7 @@ import dev.stowage.snapshot.storage.Attachment;
 import dev.stowage.snapshot.storage.NodeCsiDriver;
 import dev.stowage.snapshot.storage.StorageCapacity;
 import dev.stowage.snapshot.storage.StorageClassInfo;
+import dev.stowage.snapshot.storage.StorageSpace;
 import dev.stowage.snapshot.storage.VolumeClaim;
 import dev.stowage.snapshot.storage.VolumeInfo;
 import dev.stowage.snapshot.storage.VolumeRequest;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Converts storage objects. */
 public final class StorageConverter {
     private static final String CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
+    private static final String MIGRATED_PLUGINS = "storage.alpha.kubernetes.io/migrated-plugins";
     private static final String FILESYSTEM = "Filesystem";
     private static final String STORAGE = "storage";
 
@@ -94,22 +97,27 @@ public final class StorageConverter {
         String phase = Fields.text(
                 volume.getStatus() == null ? null : volume.getStatus().getPhase(), "Available");
         Source source = source(spec);
+        Labels labels = Metadata.labels(metadata.getLabels());
+        NodeSelector reach = affinity == null ? null : Selectors.nodeSelector("spec.nodeAffinity.required", affinity);
         return new VolumeInfo(
                 Metadata.name(volume),
-                Metadata.labels(metadata.getLabels()),
+                labels,
                 Fields.text(Fields.map(metadata.getAnnotations())
                         .getOrDefault(CLASS_ANNOTATION, spec.getStorageClassName())),
                 List.copyOf(Fields.list(spec.getAccessModes())),
                 bytes("spec.capacity.storage", Fields.map(spec.getCapacity()).get(STORAGE)),
                 Fields.text(spec.getVolumeMode(), FILESYSTEM),
                 Fields.text(spec.getVolumeAttributesClassName()),
-                affinity == null ? null : Selectors.nodeSelector("spec.nodeAffinity.required", affinity),
+                reach,
                 claim == null
                         ? null
                         : new ObjectKey(Fields.text(claim.getNamespace(), "default"), Fields.text(claim.getName())),
                 phase.equals("Available") && metadata.getDeletionTimestamp() == null,
                 source.driver(),
-                Fields.text(source.handle()));
+                Fields.text(source.handle()),
+                spec.getCsi() != null
+                        ? null
+                        : new VolumeInfo.InTree(InTreeTopology.migrated(source.driver(), reach, labels)));
     }
 
     private static Source source(PersistentVolumeSpec spec) {
@@ -117,7 +125,9 @@ public final class StorageConverter {
             return new Source(
                     Fields.text(spec.getCsi().getDriver()), spec.getCsi().getVolumeHandle());
         } else if (spec.getAwsElasticBlockStore() != null) {
-            return new Source(InTreeDrivers.EBS, spec.getAwsElasticBlockStore().getVolumeID());
+            return new Source(
+                    InTreeDrivers.EBS,
+                    InTreeDrivers.ebsHandle(spec.getAwsElasticBlockStore().getVolumeID()));
         } else if (spec.getGcePersistentDisk() != null) {
             return new Source(InTreeDrivers.GCE_PD, spec.getGcePersistentDisk().getPdName());
         } else if (spec.getAzureDisk() != null) {
@@ -159,13 +169,15 @@ public final class StorageConverter {
     }
 
     public static StorageCapacity capacity(CSIStorageCapacity capacity) {
+        long total = bytes("capacity", capacity.getCapacity());
+        long largest = capacity.getMaximumVolumeSize() == null
+                ? total
+                : bytes("maximumVolumeSize", capacity.getMaximumVolumeSize());
         return new StorageCapacity(
                 Metadata.key(capacity),
                 Fields.required("storageClassName", capacity.getStorageClassName()),
                 Selectors.labelSelector("nodeTopology", capacity.getNodeTopology()),
-                capacity.getMaximumVolumeSize() != null
-                        ? bytes("maximumVolumeSize", capacity.getMaximumVolumeSize())
-                        : bytes("capacity", capacity.getCapacity()));
+                new StorageSpace(Math.max(total, largest), largest));
     }
 
     public static boolean tracksCapacity(CSIDriver driver) {
@@ -197,6 +209,17 @@ public final class StorageConverter {
                                             List.copyOf(Fields.list(driver.getTopologyKeys()))));
                         })
                 .forEach(entry -> drivers.put(entry.getKey(), entry.getValue()));
+        String migrated = node.getMetadata() == null
+                ? ""
+                : Fields.map(node.getMetadata().getAnnotations()).getOrDefault(MIGRATED_PLUGINS, "");
+        for (String plugin : migrated.split(",", -1)) {
+            String driver = InTreeDrivers.ofProvisioner(plugin.strip());
+            if (!driver.isEmpty() && !driver.equals(plugin.strip())) {
+                drivers.put(
+                        driver,
+                        drivers.getOrDefault(driver, NodeCsiDriver.ABSENT).asMigrated());
+            }
+        }
         return Collections.unmodifiableMap(drivers);
     }
 

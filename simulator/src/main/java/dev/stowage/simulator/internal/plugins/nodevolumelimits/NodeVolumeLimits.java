@@ -64,10 +64,12 @@ public final class NodeVolumeLimits implements BuiltInFilter {
             return Optional.empty();
         }
 
+        /** The scheduler counts no attachment of an in-tree volume. */
         private Set<Attachable> stillAttached(NodeInfo node) {
             Set<Attachable> attached = new HashSet<>();
             for (Attachment attachment : storage.attachmentsOn(node.name())) {
                 storage.volume(attachment.volumeName())
+                        .filter(volume -> volume.inTree() == null)
                         .ifPresent(volume -> attached.add(new Attachable(attachment.driver(), volume.handle())));
             }
             return attached;

@@ -89,7 +89,7 @@ public final class VolumeBinding implements BuiltInFilter {
                 settled.add(VolumeFilter.Settled.bound(claim, storage));
             } else if (choice.isPresent()) {
                 settled.add(
-                        new VolumeFilter.Settled(claim.key(), true, choice.get().reach()));
+                        new VolumeFilter.Settled(claim.key(), true, choice.get().reach(), null));
             } else if (storageClass == null
                     && !"".equals(className)
                     && cluster.objects().unknownKinds().contains("StorageClass")) {

@@ -13,6 +13,7 @@ import dev.stowage.snapshot.storage.VolumeClaim;
 import dev.stowage.snapshot.storage.VolumeInfo;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -32,15 +33,36 @@ record VolumeFilter(List<Settled> settled, List<WaitingClaim> waiting) implement
             "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)";
     private static final List<String> REASON_ORDER = List.of(OUT_OF_REACH, NO_VOLUME, NO_SPACE, VOLUME_GONE);
 
-    /** A claim whose volume is decided. {@code reach} is null if every node can use it. */
+    /**
+     * A claim whose volume is decided.
+     *
+     * @param reach null if every node can use it
+     * @param inTree the volume, if CSI migration can give it another reach on some nodes
+     */
     record Settled(
-            ObjectKey claim, boolean exists, @Nullable NodeSelector reach) {
+            ObjectKey claim,
+            boolean exists,
+            @Nullable NodeSelector reach,
+            @Nullable VolumeInfo inTree) {
+        @Nullable
+        NodeSelector reachOn(NodeSpec node) {
+            return inTree == null ? reach : inTree.boundAffinityOn(node);
+        }
+
+        Object signature() {
+            return List.of(
+                    exists,
+                    Optional.ofNullable(reach),
+                    Optional.ofNullable(inTree).map(volume -> Arrays.asList(volume.driver(), volume.inTree())));
+        }
+
         static Settled bound(VolumeClaim claim, Storage storage) {
             Optional<VolumeInfo> volume = storage.volume(claim.volumeName());
             return new Settled(
                     claim.key(),
                     volume.isPresent(),
-                    volume.map(VolumeInfo::nodeAffinity).orElse(null));
+                    volume.map(VolumeInfo::nodeAffinity).orElse(null),
+                    volume.filter(found -> found.inTree() != null).orElse(null));
         }
     }
 
@@ -80,9 +102,7 @@ record VolumeFilter(List<Settled> settled, List<WaitingClaim> waiting) implement
 
     Object signature() {
         return List.of(
-                settled.stream()
-                        .map(claim -> List.of(claim.exists(), Optional.ofNullable(claim.reach())))
-                        .toList(),
+                settled.stream().map(Settled::signature).toList(),
                 waiting.stream().map(WaitingClaim::signature).toList());
     }
 
@@ -96,7 +116,7 @@ record VolumeFilter(List<Settled> settled, List<WaitingClaim> waiting) implement
 
     private Optional<Fault> checkSettled(NodeSpec node) {
         for (Settled claim : settled) {
-            NodeSelector reach = claim.reach();
+            NodeSelector reach = claim.reachOn(node);
             if (!claim.exists()) {
                 return fault(VOLUME_GONE, () -> "the volume of claim " + claim.claim() + " does not exist");
             } else if (reach != null && !reach.matches(node.name(), node.labels())) {
@@ -122,7 +142,7 @@ record VolumeFilter(List<Settled> settled, List<WaitingClaim> waiting) implement
         for (WaitingClaim claim : toProvision) {
             if (!claim.canProvisionOn(node)) {
                 return fault(NO_VOLUME, claim::whyNoVolume);
-            } else if (!claim.hasSpaceOn(node)) {
+            } else if (!claim.hasSpaceOn(node, choices)) {
                 return fault(NO_SPACE, claim::whyNoSpace);
             }
             choices.add(claim.provisionOn(node));

@@ -8,15 +8,17 @@ import dev.stowage.snapshot.model.Quantity;
 import dev.stowage.snapshot.model.Selector;
 import dev.stowage.snapshot.storage.NodeCsiDriver;
 import dev.stowage.snapshot.storage.Storage;
-import dev.stowage.snapshot.storage.StorageCapacity;
 import dev.stowage.snapshot.storage.StorageClassInfo;
+import dev.stowage.snapshot.storage.StorageSpace;
 import dev.stowage.snapshot.storage.VolumeBindingChoice;
 import dev.stowage.snapshot.storage.VolumeClaim;
 import dev.stowage.snapshot.storage.VolumeInfo;
 import dev.stowage.snapshot.storage.VolumeRequest;
 import io.vavr.collection.Vector;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An unbound claim of a WaitForFirstConsumer class, and the ways in which it can get a volume on a node. */
 record WaitingClaim(VolumeClaim claim, StorageClassInfo storageClass, Storage storage) {
@@ -45,7 +47,7 @@ record WaitingClaim(VolumeClaim claim, StorageClassInfo storageClass, Storage st
             }
         }
         return Optional.ofNullable(found)
-                .map(volume -> new VolumeBindingChoice(key(), volume.name(), volume.nodeAffinity()));
+                .map(volume -> new VolumeBindingChoice(key(), volume.name(), volume.nodeAffinity(), null));
     }
 
     private boolean canHold(VolumeInfo volume) {
@@ -67,34 +69,62 @@ record WaitingClaim(VolumeClaim claim, StorageClassInfo storageClass, Storage st
                 && (allowed == null || allowed.matches(node.name(), node.labels()));
     }
 
-    /** Nothing has been published yet for a node that does not exist, which says nothing about its space. */
-    boolean hasSpaceOn(NodeSpec node) {
+    /** A node's own disk must also hold the volumes that the pod's other claims have just been given there. */
+    boolean hasSpaceOn(NodeSpec node, List<VolumeBindingChoice> taken) {
         if (!storage.tracksCapacity(storageClass)) {
             return true;
         }
-        List<StorageCapacity> published = storage.capacitiesOf(storageClass).stream()
-                .filter(capacity -> capacity.nodes().matches(node.labels()))
-                .toList();
-        return published.isEmpty()
-                ? node.planned()
-                : published.stream().anyMatch(capacity -> capacity.largestVolume() >= size());
+        long ownPod = taken.stream()
+                .map(VolumeBindingChoice::localUse)
+                .mapToLong(use -> use != null && use.storageClass().equals(storageClass.name()) ? use.bytes() : 0)
+                .sum();
+        // Nothing has been published yet for a new node of unknown disks, which says nothing about its space.
+        return spaceOn(node, ownPod)
+                .map(space -> space.largestVolume() >= size())
+                .orElse(node.planned());
     }
 
-    /** The new volume is pinned to the node's topology as its driver defines it; if that is unknown, to its zone, or else to the node. */
+    /** The roomiest place for a volume, if any is known. Only a node's own disk is used up. */
+    Optional<StorageSpace> spaceOn(NodeSpec node, long alsoUsed) {
+        long used = storage.usedOn(node.name(), storageClass) + alsoUsed;
+        return emptyDiskOf(node)
+                .map(space -> space.less(used))
+                .or(() -> storage.capacitiesFor(node, storageClass).stream()
+                        .map(capacity -> capacity.space().less(capacity.isLocalTo(node) ? used : 0))
+                        .max(Comparator.comparingLong(StorageSpace::largestVolume)));
+    }
+
+    private Optional<StorageSpace> emptyDiskOf(NodeSpec node) {
+        return Optional.ofNullable(driverOn(node).emptyDisks().get(storageClass.name()));
+    }
+
+    private NodeCsiDriver driverOn(NodeSpec node) {
+        return node.csiDrivers().getOrDefault(storageClass.provisioner(), NodeCsiDriver.ABSENT);
+    }
+
     VolumeBindingChoice provisionOn(NodeSpec node) {
-        NodeCsiDriver driver = node.csiDrivers().get(storageClass.provisioner());
-        if (driver == null && !node.labels().has(Labels.ZONE)) {
-            return new VolumeBindingChoice(key(), "", NodeSelector.ofName(node.name()));
+        boolean local = emptyDiskOf(node).isPresent()
+                || storage.capacitiesFor(node, storageClass).stream().anyMatch(capacity -> capacity.isLocalTo(node));
+        return local
+                ? new VolumeBindingChoice(
+                        key(),
+                        "",
+                        NodeSelector.ofName(node.name()),
+                        new VolumeBindingChoice.LocalUse(node.name(), storageClass.name(), size()))
+                : new VolumeBindingChoice(key(), "", topologyOf(node), null);
+    }
+
+    /** The node's topology as the driver defines it; if that is unknown, its zone, or else the node alone. */
+    private @Nullable NodeSelector topologyOf(NodeSpec node) {
+        NodeCsiDriver driver = driverOn(node);
+        if (!driver.installed() && !node.labels().has(Labels.ZONE)) {
+            return NodeSelector.ofName(node.name());
         }
-        List<String> keys =
-                driver == null || driver.topologyKeys().isEmpty() ? List.of(Labels.ZONE) : driver.topologyKeys();
+        List<String> keys = driver.topologyKeys().isEmpty() ? List.of(Labels.ZONE) : driver.topologyKeys();
         Labels topology = node.labels().retain(keys::contains);
-        return new VolumeBindingChoice(
-                key(),
-                "",
-                topology.isEmpty()
-                        ? null
-                        : new NodeSelector(List.of(new NodeSelector.Term(Selector.of(topology), List.of()))));
+        return topology.isEmpty()
+                ? null
+                : new NodeSelector(List.of(new NodeSelector.Term(Selector.of(topology), List.of())));
     }
 
     String whyNoVolume() {
@@ -108,7 +138,7 @@ record WaitingClaim(VolumeClaim claim, StorageClassInfo storageClass, Storage st
 
     String whyNoSpace() {
         return "claim " + key() + " needs " + Quantity.of(size()) + " of class " + storageClass.name()
-                + ", and no CSIStorageCapacity there offers that much";
+                + ", and no CSIStorageCapacity there has that much left";
     }
 
     Object signature() {
