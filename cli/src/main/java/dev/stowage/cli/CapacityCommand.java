@@ -56,7 +56,7 @@ final class CapacityCommand extends Question {
 
     @Override
     Answer answer(Cluster cluster) {
-        CapacityCounter counter = new CapacityCounter(scheduler.runner());
+        CapacityCounter counter = new CapacityCounter(settings());
         if (workloadFile.isPresent()) {
             return new CapacityAnswer(
                     workloadFile.get().name(), workloadFile.get().count(counter, cluster));

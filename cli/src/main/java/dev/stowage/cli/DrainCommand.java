@@ -76,7 +76,7 @@ final class DrainCommand extends Question {
         NodeGroups found = groupsOf(groups);
         Predicate<NodeInfo> chosen = node -> (named.isEmpty() || named.contains(node.name()))
                 && (groups.names.isEmpty() || found.groupOf(node.spec()).isPresent());
-        Drainer drainer = eviction.drainer(scheduler.runner())
+        Drainer drainer = eviction.drainer(settings())
                 .withExpendablePodsPriorityCutoff(priorityCutoff)
                 .afterDisrupting(loss().map(loss -> loss.recreated().appendAll(loss.lost()))
                         .orElse(Vector.empty()));

@@ -37,7 +37,7 @@ final class EstimateCommand extends Question {
 
     @Override
     Answer answer(Cluster cluster) {
-        BinpackingNodeEstimator estimator = new BinpackingNodeEstimator(scheduler.configuration())
+        BinpackingNodeEstimator estimator = new BinpackingNodeEstimator(settings())
                 .withStrategy(strategy)
                 .withLimiter(limits.limiter())
                 .withExpendablePodsPriorityCutoff(limits.priorityCutoff);

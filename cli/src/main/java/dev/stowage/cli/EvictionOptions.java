@@ -1,7 +1,7 @@
 package dev.stowage.cli;
 
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.drain.Drainer;
-import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.model.InputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -46,14 +46,14 @@ final class EvictionOptions {
     @Nullable
     Double threshold;
 
-    Drainer drainer(SchedulerPluginRunner runner) {
+    Drainer drainer(Settings settings) {
         if (minReplicaCount < 0) {
             throw new InputException("--min-replica-count: must be zero or more, not " + minReplicaCount);
         }
         if (threshold != null && !(threshold >= 0 && threshold <= 1)) {
             throw new InputException("--scale-down-utilization-threshold: must be from 0 to 1, not " + threshold);
         }
-        Drainer drainer = new Drainer(runner).withMinReplicaCount(minReplicaCount);
+        Drainer drainer = new Drainer(settings).withMinReplicaCount(minReplicaCount);
         drainer = threshold == null ? drainer : drainer.withUtilisationThreshold(threshold);
         drainer = systemPodsBlock ? drainer : drainer.allowing(Drainer.Evictable.SYSTEM_PODS);
         drainer = localStorageBlocks ? drainer : drainer.allowing(Drainer.Evictable.LOCAL_STORAGE);

@@ -83,9 +83,9 @@ final class LiveCommands {
         try (KubernetesClient client = connect(command.connection)) {
             Autoscaler.Builder builder = Autoscaler.builder(client, groups, new TemplateNodeProvider(client, groups))
                     .runner(runner)
-                    .planner(command.planning.planner(runner, command.limits))
+                    .planner(command.planning.planner(command.scheduler.settings(), command.limits))
                     .drainer(command.eviction
-                            .drainer(runner)
+                            .drainer(command.scheduler.settings())
                             .withExpendablePodsPriorityCutoff(command.limits.priorityCutoff));
             AutoscaleCommand.time("--scan-interval", command.interval).ifPresent(builder::interval);
             AutoscaleCommand.time("--scale-down-unneeded-time", command.unneededTime)

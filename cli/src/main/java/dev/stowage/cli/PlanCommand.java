@@ -30,7 +30,7 @@ final class PlanCommand extends Question {
     @Override
     Answer answer(Cluster cluster) {
         return new PlanAnswer(
-                planning.planner(scheduler.runner(), limits).plan(cluster, groupsOf(groups)),
+                planning.planner(settings(), limits).plan(cluster, groupsOf(groups)),
                 cluster.pendingPods().size());
     }
 }

@@ -1,10 +1,10 @@
 package dev.stowage.cli;
 
 import dev.stowage.cli.internal.document.Text;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.plan.Expander;
 import dev.stowage.estimator.plan.Planner;
-import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.model.InputException;
 import java.util.ArrayList;
@@ -32,11 +32,11 @@ final class PlanOptions {
     @Option(names = "--all-or-nothing", description = "Adds nodes for a workload only if all its pods then fit.")
     boolean allOrNothing;
 
-    Planner planner(SchedulerPluginRunner runner, LimitOptions limits) {
+    Planner planner(Settings settings, LimitOptions limits) {
         if (strategy == Strategy.SCHEDULER) {
             throw new InputException("--strategy: a plan is packed by first-fit or tight; scheduler is for estimate");
         }
-        Planner planner = new Planner(runner)
+        Planner planner = new Planner(settings)
                 .withExpanders(expanders.stream().map(PlanOptions::expander).toList())
                 .withStrategy(strategy)
                 .withLimiter(limits.limiter())

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.Report;
 import dev.stowage.cli.internal.render.Format;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.Phrases;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +48,7 @@ abstract class Question implements Callable<Integer> {
             description = "Exits with 1 if a pod is left without a node, or is not evaluated.")
     boolean failOnUnplaced;
 
+    private ProgressListener progress = ProgressListener.NONE;
     private @Nullable Cluster loaded;
     private Optional<NodeLoss> loss = Optional.empty();
 
@@ -53,6 +57,11 @@ abstract class Question implements Callable<Integer> {
 
     Cluster load(InputStream standardInput) {
         return input.load(standardInput, List.of());
+    }
+
+    /** The settings that all commands share, to which each adds its own options. */
+    final Settings settings() {
+        return scheduler.settings().withProgress(progress);
     }
 
     /** The node groups, with templates derived from the nodes as they were before any was lost. */
@@ -68,13 +77,22 @@ abstract class Question implements Callable<Integer> {
     @Override
     public Integer call() {
         Console console = requireNonNull(main).console();
-        Cluster cluster = load(console.in()).withWarnings(scheduler.warnings());
-        loaded = cluster;
-        loss = input.lossIn(cluster);
-        Report report = new Report(answer(loss.map(NodeLoss::after).orElse(cluster)), cluster, loss);
+        Report report = ask(console);
         format.print(requireNonNull(spec).name(), report::document, report::tree, console.out());
         Optional<String> failure = failOnUnplaced ? report.whyUnplaced() : Optional.empty();
         failure.ifPresent(why -> console.complain("--fail-on-unplaced: " + why));
         return failure.isPresent() ? Main.CONDITION_HOLDS : Main.ANSWERED;
+    }
+
+    private Report ask(Console console) {
+        try (ProgressLine line = ProgressLine.on(console)) {
+            progress = line;
+            line.report("Reading the input", 0, 0);
+            Cluster cluster = load(console.in()).withWarnings(scheduler.warnings());
+            loaded = cluster;
+            line.report("Working on " + Phrases.count(cluster.state().nodes().size(), "node"), 0, 0);
+            loss = input.lossIn(cluster);
+            return new Report(answer(loss.map(NodeLoss::after).orElse(cluster)), cluster, loss);
+        }
     }
 }

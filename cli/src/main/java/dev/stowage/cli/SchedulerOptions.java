@@ -1,5 +1,6 @@
 package dev.stowage.cli;
 
+import dev.stowage.estimator.Settings;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.config.SchedulerConfiguration;
 import io.vavr.Lazy;
@@ -22,6 +23,10 @@ final class SchedulerOptions {
 
     SchedulerConfiguration configuration() {
         return configuration.get();
+    }
+
+    Settings settings() {
+        return Settings.defaults().withScheduler(configuration());
     }
 
     SchedulerPluginRunner runner() {

@@ -1,13 +1,13 @@
 package dev.stowage.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.SimulateAnswer;
+import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.timeline.ClusterSimulator;
 import dev.stowage.estimator.timeline.ScaleDown;
 import dev.stowage.estimator.timeline.Simulation;
 import dev.stowage.estimator.timeline.TraceEntry;
+import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.input.Cluster;
 import io.vavr.collection.Vector;
 import java.time.Duration;
@@ -75,13 +75,14 @@ final class SimulateCommand extends Question {
     Answer answer(Cluster cluster) {
         List<TraceEntry> entries = new ArrayList<>();
         ClusterSimulator simulator = trace ? simulator().withTrace(entries::add) : simulator();
-        try (ProgressLine progress =
-                new ProgressLine(requireNonNull(main).console().err(), System::nanoTime)) {
-            ClusterSimulator watched = Console.showsProgress() ? simulator.withProgress(progress) : simulator;
-            Simulation simulation = loss().map(watched::simulate).orElseGet(() -> watched.simulate(cluster));
-            return new SimulateAnswer(
-                    simulation, Optional.of(Vector.ofAll(entries)).filter(unused -> trace));
-        }
+        ProgressListener progress = settings().progress();
+        ClusterSimulator watched = simulator.withProgress(state -> progress.report(
+                "Simulating, at "
+                        + Durations.format(Duration.ofSeconds(state.now().toSeconds())),
+                state.eventsPlayed(),
+                state.events()));
+        Simulation simulation = loss().map(watched::simulate).orElseGet(() -> watched.simulate(cluster));
+        return new SimulateAnswer(simulation, trace ? Optional.of(Vector.ofAll(entries)) : Optional.empty());
     }
 
     private ClusterSimulator simulator() {
@@ -90,10 +91,10 @@ final class SimulateCommand extends Question {
         cutoffOnly.priorityCutoff = limits.priorityCutoff;
         ClusterSimulator simulator = new ClusterSimulator(scheduler.configuration())
                 .withGroups(groups::of)
-                .withPlanner(planning.planner(scheduler.runner(), cutoffOnly))
+                .withPlanner(planning.planner(scheduler.settings(), cutoffOnly))
                 .withLimiter(limits.limiter())
                 .withDrainer(
-                        eviction.drainer(scheduler.runner()).withExpendablePodsPriorityCutoff(limits.priorityCutoff))
+                        eviction.drainer(scheduler.settings()).withExpendablePodsPriorityCutoff(limits.priorityCutoff))
                 .withScaleDown(new ScaleDown(
                         unneededTime,
                         Objects.requireNonNullElse(eviction.threshold, ScaleDown.DEFAULT.utilizationThreshold())));

@@ -2,16 +2,11 @@ package dev.stowage.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stowage.estimator.timeline.Progress;
 import dev.stowage.testdata.TestFiles;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -116,20 +111,5 @@ class SimulateCommandTest {
         Run run = Run.of("simulate", SHOP, "--until", "tomorrow");
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err()).contains("--until", "write one such as 90s");
-    }
-
-    @Test
-    void progressShowsOnlyAfterASecondAndLeavesNothingBehind() {
-        StringWriter terminal = new StringWriter();
-        AtomicLong nanos = new AtomicLong();
-        Progress progress = new Progress(Duration.ofHours(2), 3, 9);
-        try (ProgressLine line = new ProgressLine(new PrintWriter(terminal), nanos::get)) {
-            line.accept(progress);
-            assertThat(terminal.toString()).isEmpty();
-            nanos.set(1_000_000_000);
-            line.accept(progress);
-            line.accept(progress);
-        }
-        assertThat(terminal.toString()).matches("Simulating: at 2h, event 3 of 9\r {31}\r");
     }
 }

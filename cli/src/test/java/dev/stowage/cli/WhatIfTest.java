@@ -48,6 +48,13 @@ class WhatIfTest {
     }
 
     @Test
+    void aPlanThatALimitStopsDoesNotSayThatNoNodeWouldHelp() {
+        assertThat(Run.of("plan", CLUSTER, "--scale=deploy/shop/api=60", "--max-nodes-total=1")
+                        .out())
+                .startsWith("A limit forbids the nodes that would help.");
+    }
+
+    @Test
     void noNodeIsAddedInAZoneThatIsDown() {
         JsonNode plan = Run.of(
                         "plan",

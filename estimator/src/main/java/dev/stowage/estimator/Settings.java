@@ -4,6 +4,7 @@ import dev.stowage.estimator.drain.Drainer;
 import dev.stowage.estimator.plan.Expander;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.config.SchedulerConfiguration;
+import dev.stowage.snapshot.ProgressListener;
 import io.vavr.collection.HashSet;
 import io.vavr.collection.Set;
 import java.time.Duration;
@@ -28,6 +29,7 @@ public final class Settings {
         Optional<Instant> now = Optional.empty();
         int priorityCutoff = Integer.MIN_VALUE;
         boolean assumePacked;
+        ProgressListener progress = ProgressListener.NONE;
 
         // Adding nodes
         Limiter limiter = Limiter.all(List.of());
@@ -118,6 +120,15 @@ public final class Settings {
     /** Takes it that pods land where they are packed, and skips the check against the scheduler's own choices. */
     public Settings assumePacked() {
         return with(copy -> copy.assumePacked = true);
+    }
+
+    public ProgressListener progress() {
+        return values.progress;
+    }
+
+    /** Has long calls report what they are doing and how far they are. */
+    public Settings withProgress(ProgressListener listener) {
+        return with(copy -> copy.progress = listener);
     }
 
     /** The limits that were given. The groups' own limits always apply, and are not among them. */

@@ -3,10 +3,15 @@ package dev.stowage.simulator.explain;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.SchedulingCycle;
+import dev.stowage.simulator.config.SchedulerConfiguration;
 import dev.stowage.simulator.framework.Plugin;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.PodClass;
+import dev.stowage.simulator.loop.SchedulerRun;
+import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.Fork;
+import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -24,13 +29,22 @@ import java.util.stream.Stream;
 
 /** Judges each pending pod alone against the nodes that exist. Immutable, and safe for several threads. */
 public final class Explainer {
+    private final SchedulerConfiguration configuration;
     private final SchedulerPluginRunner runner;
+    private final ProgressListener progress;
 
     /** Nodes are listed together if plugin, reasons and outcome agree. */
     private record Objection(String plugin, List<String> reasons, Verdict.Outcome outcome) {}
 
     public Explainer(SchedulerPluginRunner runner) {
-        this.runner = runner;
+        this(SchedulerConfiguration.defaults().withRunner(runner), ProgressListener.NONE);
+    }
+
+    /** With a scheduler whose profiles say which pods may preempt. */
+    public Explainer(SchedulerConfiguration configuration, ProgressListener progress) {
+        this.configuration = configuration;
+        this.runner = configuration.runner();
+        this.progress = progress;
     }
 
     /** Explains all the cluster's pending pods. */
@@ -44,16 +58,25 @@ public final class Explainer {
         List<NodeInfo> nodes = snapshot.listNodeInfos();
         List<PodExplanation> explained = new ArrayList<>();
         List<NotEvaluated> unknown = new ArrayList<>();
-        for (PodClass alike :
-                PodClass.of(cluster.pendingPods().stream().filter(wanted).toList(), List.of(), snapshot, runner)) {
+        List<PodInfo> pods = cluster.pendingPods().stream().filter(wanted).toList();
+        int lowestPriority = nodes.stream()
+                .flatMap(node -> node.pods().toJavaStream())
+                .mapToInt(PodInfo::priority)
+                .min()
+                .orElse(Integer.MAX_VALUE);
+        for (PodClass alike : PodClass.of(pods, List.of(), snapshot, runner)) {
             PodExplanation shared = null;
             for (PodInfo pod : alike.pods()) {
+                progress.report("Judging pods", explained.size(), pods.size());
                 if (shared == null || !readsTheSame(shared, pod)) {
                     shared = judge(runner.startCycle(snapshot, pod), nodes, unknown)
+                            .map(judged -> judged.fits().isEmpty() && pod.priority() > lowestPriority
+                                    ? judged.preempting(victims(pod, snapshot, cluster))
+                                    : judged)
                             .orElse(null);
                 }
                 if (shared != null) {
-                    explained.add(new PodExplanation(pod, shared.fits(), shared.rejected(), shared.message()));
+                    explained.add(shared.about(pod));
                 }
             }
         }
@@ -68,9 +91,22 @@ public final class Explainer {
                                 .toList()));
     }
 
+    private Optional<PodExplanation.Displaced> victims(PodInfo pod, ClusterSnapshot snapshot, Cluster cluster) {
+        try (Fork unused = snapshot.fork()) {
+            return new SchedulerRun(configuration, Siblings.byLabels())
+                            .withPreemption(cluster.budgets(), victim -> Optional.empty())
+                            .play(snapshot, List.of(pod))
+                            .bound()
+                            .stream()
+                            .findFirst()
+                            .map(bound -> new PodExplanation.Displaced(bound.node(), Vector.ofAll(bound.victims())));
+        }
+    }
+
     /** Details name a pod's volume claims and the entries of its resource claims, and errors name the claims themselves. */
     private static boolean readsTheSame(PodExplanation ofClassmate, PodInfo pod) {
         return pod.volumes().isEmpty()
+                && pod.shape().preempts() == ofClassmate.pod().shape().preempts()
                 && (pod.claims().isEmpty()
                         || (claimEntries(pod).equals(claimEntries(ofClassmate.pod()))
                                 && !ofClassmate.rejected().exists(Rejection::error)));
@@ -108,7 +144,7 @@ public final class Explainer {
         Optional<String> message = fits.isEmpty()
                 ? Optional.of(message(cycle.preFilterVerdict(), nodes.size(), rejected))
                 : Optional.empty();
-        return Optional.of(new PodExplanation(cycle.pod(), Vector.ofAll(fits), rejected, message));
+        return Optional.of(new PodExplanation(cycle.pod(), Vector.ofAll(fits), rejected, message, Optional.empty()));
     }
 
     private static Rejection rejection(

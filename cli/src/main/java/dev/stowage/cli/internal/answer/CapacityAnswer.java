@@ -51,7 +51,7 @@ public record CapacityAnswer(String name, Capacity capacity) implements Answer {
         return document.add(nodes)
                 .section(
                         "Why the next pod has no node",
-                        Block.list(capacity.limits().map(PodBlocks::rejection)));
+                        Block.list(capacity.limits().flatMap(PodBlocks::rejection)));
     }
 
     private String headline() {

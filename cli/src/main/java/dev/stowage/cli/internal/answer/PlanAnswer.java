@@ -7,6 +7,7 @@ import dev.stowage.cli.internal.document.Table;
 import dev.stowage.cli.internal.document.Tree;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.NewNode;
+import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.ScaleUp;
 import dev.stowage.simulator.NotEvaluated;
@@ -81,6 +82,9 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
         }
         if (!plan.notEvaluated().isEmpty()) {
             return "No node is added for the pods that could be evaluated.";
+        }
+        if (plan.unplaced().exists(entry -> entry.cause() == Unplaced.Cause.LIMIT_REACHED)) {
+            return "A limit forbids the nodes that would help.";
         }
         return plan.unplaced().isEmpty() ? "No new node is needed." : "No node that can be added would help.";
     }

@@ -30,11 +30,12 @@ final class PodBlocks {
                         Vector.of(entry.reasons().appendAll(entry.details()).mkString("limit: ", "; ", "")));
     }
 
-    /** Such as {@code 2 nodes, NodeResourcesFit: needs 6 cpu; the most free is 1200m, on n1}. */
-    static String rejection(Rejection rejection) {
-        return Phrases.count(rejection.nodes().size(), "node") + ", " + rejection.plugin()
-                + (rejection.error() ? " fails: " : ": ")
-                + (rejection.details().isEmpty() ? rejection.reasons() : rejection.details()).mkString("; ");
+    /** Such as {@code 2 nodes, NodeResourcesFit: needs 6 cpu; the most free is 1200m, on n1}, with a line for each further detail. */
+    static Vector<String> rejection(Rejection rejection) {
+        String nodes = Phrases.count(rejection.nodes().size(), "node") + ", " + rejection.plugin()
+                + (rejection.error() ? " fails: " : ": ");
+        return (rejection.details().isEmpty() ? rejection.reasons() : rejection.details())
+                .zipWithIndex((line, index) -> (index == 0 ? nodes : "  and ") + line);
     }
 
     static Block gated(Seq<PodInfo> pods) {
