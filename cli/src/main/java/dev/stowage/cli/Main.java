@@ -34,6 +34,7 @@ public final class Main {
     static final int BUG = 70;
 
     private static final List<Class<?>> COMMANDS = List.of(
+            OverviewCommand.class,
             EstimateCommand.class,
             ExplainCommand.class,
             PlanCommand.class,

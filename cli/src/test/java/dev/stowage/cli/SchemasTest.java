@@ -57,6 +57,8 @@ class SchemasTest {
                 "estimate @gpu --strategy tight",
                 "explain @shop",
                 "explain @gpu",
+                "overview @gpu",
+                "overview @shop",
                 "plan @gpu --strategy tight",
                 "plan @shop --lose-nodes topology.kubernetes.io/zone=zone-a",
                 "drain @shop --each",

@@ -5,8 +5,10 @@ import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.Resources;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Tells the extended resources that make a node dear from those that every node has, such as network interfaces. */
 public final class Accelerators {
@@ -42,6 +44,17 @@ public final class Accelerators {
         return TYPE_LABELS.stream().anyMatch(label -> type.equals(node.labels().get(label)))
                 ? gpusOn(node)
                 : count(node, type::equals);
+    }
+
+    /** The value of the node's accelerator label, such as {@code nvidia-l4}. */
+    public static Optional<String> typeOf(NodeInfo node) {
+        return TYPE_LABELS.stream()
+                .flatMap(label -> Stream.ofNullable(node.labels().get(label)))
+                .findFirst();
+    }
+
+    public static boolean isGpuDriver(String driver) {
+        return driver.contains("gpu");
     }
 
     private static long count(NodeInfo node, Predicate<String> name) {
