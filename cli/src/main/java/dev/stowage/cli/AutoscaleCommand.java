@@ -6,7 +6,6 @@ import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -31,7 +30,6 @@ import picocli.CommandLine.Parameters;
             "  stowage autoscale groups.yaml --context test --act --scale-down-unneeded-time 1m"
         })
 final class AutoscaleCommand implements Callable<Integer> {
-    private static final Pattern TIME = Pattern.compile("(\\d{1,6})(ms|s|m|h)");
     private static final Pattern ADDRESS = Pattern.compile("\\[?([^\\[\\]]+?)]?:(\\d{1,5})");
     private static final Pattern LEASE = Pattern.compile("[a-z0-9-]+/[a-z0-9.-]+");
     private static final int LAST_PORT = 65_535;
@@ -62,38 +60,11 @@ final class AutoscaleCommand implements Callable<Integer> {
     @Nullable
     String listen;
 
-    @Option(
-            names = "--scan-interval",
-            paramLabel = "TIME",
-            description = "The pause between two loops. 10s by default.")
-    @Nullable
-    String interval;
-
-    @Option(
-            names = "--scale-down-unneeded-time",
-            paramLabel = "TIME",
-            description = "How long a node must be unneeded before it goes. 10m by default.")
-    @Nullable
-    String unneededTime;
-
-    @Option(
-            names = "--max-node-provision-time",
-            paramLabel = "TIME",
-            description = "How long a new node may take to be usable. 15m by default.")
-    @Nullable
-    String provisionTime;
-
     @Mixin
     SchedulerOptions scheduler = new SchedulerOptions();
 
     @Mixin
-    PlanOptions planning = new PlanOptions();
-
-    @Mixin
-    LimitOptions limits = new LimitOptions();
-
-    @Mixin
-    EvictionOptions eviction = new EvictionOptions();
+    AutoscalerOptions autoscaler = new AutoscalerOptions();
 
     @Override
     public Integer call() throws InterruptedException {
@@ -114,23 +85,6 @@ final class AutoscaleCommand implements Callable<Integer> {
                 throw new InputException("--listen: \"" + text + "\" is not HOST:PORT, such as 127.0.0.1:8085");
             }
             return new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
-        });
-    }
-
-    static Optional<Duration> time(String flag, @Nullable String given) {
-        return Optional.ofNullable(given).map(text -> {
-            Matcher parts = TIME.matcher(text);
-            long amount = parts.matches() ? Long.parseLong(parts.group(1)) : 0;
-            if (amount == 0) {
-                throw new InputException(
-                        flag + ": \"" + text + "\" is not a time above zero, such as 500ms, 30s, 10m or 1h");
-            }
-            return switch (parts.group(2)) {
-                case "ms" -> Duration.ofMillis(amount);
-                case "s" -> Duration.ofSeconds(amount);
-                case "m" -> Duration.ofMinutes(amount);
-                default -> Duration.ofHours(amount);
-            };
         });
     }
 }

@@ -42,21 +42,25 @@ final class EvictionOptions {
             names = "--scale-down-utilization-threshold",
             paramLabel = "SHARE",
             description =
-                    "Consolidation takes only nodes used less than this, such as 0.5. By default drain tries all, and simulate takes 0.5.")
+                    "Consolidation takes only nodes used less than this, such as 0.5. By default drain tries all, and the autoscaler takes 0.5.")
     @Nullable
     Double threshold;
 
     Drainer drainer(Settings settings) {
+        return new Drainer(applyTo(settings));
+    }
+
+    Settings applyTo(Settings given) {
         if (minReplicaCount < 0) {
             throw new InputException("--min-replica-count: must be zero or more, not " + minReplicaCount);
         }
         if (threshold != null && !(threshold >= 0 && threshold <= 1)) {
             throw new InputException("--scale-down-utilization-threshold: must be from 0 to 1, not " + threshold);
         }
-        Drainer drainer = new Drainer(settings).withMinReplicaCount(minReplicaCount);
-        drainer = threshold == null ? drainer : drainer.withUtilisationThreshold(threshold);
-        drainer = systemPodsBlock ? drainer : drainer.allowing(Drainer.Evictable.SYSTEM_PODS);
-        drainer = localStorageBlocks ? drainer : drainer.allowing(Drainer.Evictable.LOCAL_STORAGE);
-        return customControllersBlock ? drainer : drainer.allowing(Drainer.Evictable.CUSTOM_CONTROLLER_PODS);
+        Settings settings = given.withMinReplicaCount(minReplicaCount);
+        settings = threshold == null ? settings : settings.withUtilisationThreshold(threshold);
+        settings = systemPodsBlock ? settings : settings.allowing(Drainer.Evictable.SYSTEM_PODS);
+        settings = localStorageBlocks ? settings : settings.allowing(Drainer.Evictable.LOCAL_STORAGE);
+        return customControllersBlock ? settings : settings.allowing(Drainer.Evictable.CUSTOM_CONTROLLER_PODS);
     }
 }

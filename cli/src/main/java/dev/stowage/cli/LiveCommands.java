@@ -4,7 +4,7 @@ import dev.stowage.controller.autoscaler.Autoscaler;
 import dev.stowage.controller.internal.Connections;
 import dev.stowage.controller.internal.dump.ClusterDump;
 import dev.stowage.controller.provider.TemplateNodeProvider;
-import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.estimator.Settings;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.internal.Phrases;
@@ -76,22 +76,13 @@ final class LiveCommands {
     static int autoscale(AutoscaleCommand command, Console console) throws InterruptedException {
         Cluster declared = Cluster.loader().read(command.files, console.in());
         List<Declaration> groups = declared.declarations("NodeGroup");
-        SchedulerPluginRunner runner = command.scheduler.runner();
+        Settings settings = command.autoscaler.applyTo(command.scheduler.settings());
         Stream.concat(declared.warnings().stream(), command.scheduler.warnings().stream())
                 .forEach(console::complain);
         console.err().flush();
         try (KubernetesClient client = connect(command.connection)) {
             Autoscaler.Builder builder = Autoscaler.builder(client, groups, new TemplateNodeProvider(client, groups))
-                    .runner(runner)
-                    .planner(command.planning.planner(command.scheduler.settings(), command.limits))
-                    .drainer(command.eviction
-                            .drainer(command.scheduler.settings())
-                            .withExpendablePodsPriorityCutoff(command.limits.priorityCutoff));
-            AutoscaleCommand.time("--scan-interval", command.interval).ifPresent(builder::interval);
-            AutoscaleCommand.time("--scale-down-unneeded-time", command.unneededTime)
-                    .ifPresent(builder::unneededTime);
-            AutoscaleCommand.time("--max-node-provision-time", command.provisionTime)
-                    .ifPresent(builder::provisionTime);
+                    .settings(settings);
             command.address().ifPresent(builder::listeningOn);
             ObjectKey lease = command.leaseName();
             try (Autoscaler autoscaler = (command.act ? builder.acting(lease) : builder).start()) {

@@ -33,15 +33,19 @@ final class PlanOptions {
     boolean allOrNothing;
 
     Planner planner(Settings settings, LimitOptions limits) {
+        return new Planner(applyTo(settings, limits));
+    }
+
+    Settings applyTo(Settings given, LimitOptions limits) {
         if (strategy == Strategy.SCHEDULER) {
             throw new InputException("--strategy: a plan is packed by first-fit or tight; scheduler is for estimate");
         }
-        Planner planner = new Planner(settings)
-                .withExpanders(expanders.stream().map(PlanOptions::expander).toList())
+        Settings settings = given.withExpanders(
+                        expanders.stream().map(PlanOptions::expander).toList())
                 .withStrategy(strategy)
                 .withLimiter(limits.limiter())
                 .withExpendablePodsPriorityCutoff(limits.priorityCutoff);
-        return allOrNothing ? planner.allOrNothing() : planner;
+        return allOrNothing ? settings.allOrNothing() : settings;
     }
 
     private static Expander expander(String given) {

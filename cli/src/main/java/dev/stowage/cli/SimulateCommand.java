@@ -4,7 +4,6 @@ import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.SimulateAnswer;
 import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.timeline.ClusterSimulator;
-import dev.stowage.estimator.timeline.ScaleDown;
 import dev.stowage.estimator.timeline.Simulation;
 import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.snapshot.ProgressListener;
@@ -13,7 +12,6 @@ import io.vavr.collection.Vector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -47,29 +45,7 @@ final class SimulateCommand extends Question {
     GroupOptions groups = new GroupOptions();
 
     @Mixin
-    PlanOptions planning = new PlanOptions();
-
-    @Mixin
-    LimitOptions limits = new LimitOptions();
-
-    @Option(
-            names = "--scale-down-enabled",
-            arity = "0..1",
-            fallbackValue = "true",
-            paramLabel = "BOOL",
-            description = "Whether the autoscaler removes nodes. true by default.")
-    boolean scalesDown = true;
-
-    @Option(
-            names = "--scale-down-unneeded-time",
-            paramLabel = "TIME",
-            converter = TimeSpan.class,
-            description =
-                    "How long a node is unneeded before it goes. 10m by default. The utilization threshold is 0.5 by default here.")
-    Duration unneededTime = ScaleDown.DEFAULT.unneededTime();
-
-    @Mixin
-    EvictionOptions eviction = new EvictionOptions();
+    AutoscalerOptions autoscaler = new AutoscalerOptions();
 
     @Override
     Answer answer(Cluster cluster) {
@@ -86,19 +62,7 @@ final class SimulateCommand extends Question {
     }
 
     private ClusterSimulator simulator() {
-        // The simulator applies the limits itself, since it must tell one scale-up's nodes from the last one's.
-        LimitOptions cutoffOnly = new LimitOptions();
-        cutoffOnly.priorityCutoff = limits.priorityCutoff;
-        ClusterSimulator simulator = new ClusterSimulator(scheduler.configuration())
-                .withGroups(groups::of)
-                .withPlanner(planning.planner(scheduler.settings(), cutoffOnly))
-                .withLimiter(limits.limiter())
-                .withDrainer(
-                        eviction.drainer(scheduler.settings()).withExpendablePodsPriorityCutoff(limits.priorityCutoff))
-                .withScaleDown(new ScaleDown(
-                        unneededTime,
-                        Objects.requireNonNullElse(eviction.threshold, ScaleDown.DEFAULT.utilizationThreshold())));
-        simulator = scalesDown ? simulator : simulator.withoutScaleDown();
+        ClusterSimulator simulator = new ClusterSimulator(autoscaler.applyTo(settings())).withGroups(groups::of);
         return until == null ? simulator : simulator.until(until);
     }
 }

@@ -3,66 +3,91 @@ package dev.stowage.controller.autoscaler;
 import dev.stowage.controller.internal.Connections;
 import dev.stowage.controller.provider.Machine;
 import dev.stowage.controller.provider.NodeProvider;
-import dev.stowage.estimator.groups.NodeGroup;
-import dev.stowage.estimator.groups.NodeTemplate;
+import dev.stowage.estimator.groups.Offering;
+import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.Metadata;
 import dev.stowage.snapshot.model.ObjectKey;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodState;
 import dev.stowage.snapshot.model.Taint;
 import io.fabric8.kubernetes.api.model.Pod;
-import java.time.InstantSource;
-import java.util.Set;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Every change that the autoscaler makes. Each first asks whether this process may still act, and otherwise does nothing. */
+/**
+ * Every change that the autoscaler makes, and what it checks with the API server first. Each change asks whether this process may
+ * still act, and otherwise does nothing.
+ */
 final class Actions {
     private static final Logger LOG = LoggerFactory.getLogger(Actions.class);
 
     private final NodeProvider provider;
-    private final ClusterApi api;
+    private final ApiServer api;
     private final BooleanSupplier allowed;
     private final Metrics metrics;
-    private final InstantSource clock;
-    private final Backoff backoff = new Backoff();
 
-    Actions(NodeProvider provider, ClusterApi api, BooleanSupplier allowed, Metrics metrics, InstantSource clock) {
+    Actions(NodeProvider provider, ApiServer api, BooleanSupplier allowed, Metrics metrics) {
         this.provider = provider;
         this.api = api;
         this.allowed = allowed;
         this.metrics = metrics;
-        this.clock = clock;
     }
 
     boolean areAllowed() {
         return allowed.getAsBoolean();
     }
 
-    Set<String> backedOffGroups() {
-        return backoff.groupsAt(clock.instant());
+    Metrics metrics() {
+        return metrics;
     }
 
-    /** Says whether the provider took the order. If it refused, the group is backed off. */
-    boolean create(NodeGroup group, NodeTemplate template) {
-        if (!areAllowed() || backedOffGroups().contains(group.name())) {
-            return false;
-        }
+    /** Empty if there is no such Node. */
+    Optional<Boolean> readinessOf(String node) {
+        return api.node(node).map(found -> new CoreConverter().node(found).ready());
+    }
+
+    boolean hasTaint(String node, String key) {
+        return api.node(node).stream()
+                .flatMap(found -> new CoreConverter().node(found).taints().stream())
+                .anyMatch(taint -> taint.key().equals(key));
+    }
+
+    /** The pods for which the node must stay. One that is terminating is given its time. */
+    List<Pod> podsKeeping(String node) {
+        CoreConverter converter = new CoreConverter();
+        return api.podsOn(node).stream()
+                .filter(pod -> keepsItsNode(converter.pod(pod)))
+                .toList();
+    }
+
+    private static boolean keepsItsNode(PodInfo pod) {
+        return pod.state().phase() != PodState.Phase.FINISHED
+                && !pod.isDaemon()
+                && !pod.isMirror()
+                && !"true".equals(pod.annotations().get("cluster-autoscaler.kubernetes.io/daemonset-pod"));
+    }
+
+    void awaitScheduler() {
+        api.awaitScheduler();
+    }
+
+    /** Returns the cause if the provider refused. */
+    Optional<String> create(Offering offering) {
         try {
-            LOG.info("created {} in group {}", provider.create(group, template).nodeName(), group.name());
-            metrics.nodesAdded.labelValues(group.name()).inc();
-            return true;
+            if (areAllowed()) {
+                Machine machine = provider.create(offering.group(), offering.template());
+                LOG.info("ordered {} in group {}", machine.nodeName(), machine.group());
+                metrics.nodesAdded.labelValues(machine.group()).inc();
+            }
+            return Optional.empty();
         } catch (RuntimeException failure) {
             // While the API server is away this throws too, and so ends the loop without blaming the group.
             provider.machines();
-            backOff(group.name(), Connections.describe(failure));
-            return false;
+            return Optional.of(Connections.describe(failure));
         }
-    }
-
-    void backOff(String group, String cause) {
-        LOG.warn("backing off from group {}: {}", group, cause);
-        backoff.failed(group, clock.instant());
-        metrics.failures.labelValues(group).inc();
     }
 
     void delete(Machine machine) {

@@ -4,9 +4,7 @@ import dev.stowage.controller.internal.Connections;
 import dev.stowage.controller.live.ClusterWatch;
 import dev.stowage.controller.live.LiveSnapshot;
 import dev.stowage.controller.provider.NodeProvider;
-import dev.stowage.estimator.drain.Drainer;
-import dev.stowage.estimator.plan.Planner;
-import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.estimator.Settings;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -18,10 +16,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,12 +43,7 @@ public final class Autoscaler implements AutoCloseable {
         private final KubernetesClient client;
         private final List<Declaration> nodeGroups;
         private final NodeProvider provider;
-        private SchedulerPluginRunner runner = SchedulerPluginRunner.withDefaultPlugins();
-        private @Nullable Planner planner;
-        private @Nullable Drainer drainer;
-        private Duration interval = Duration.ofSeconds(10);
-        private Duration unneededTime = Duration.ofMinutes(10);
-        private Duration provisionTime = Duration.ofMinutes(15);
+        private Settings settings = Settings.defaults();
         private @Nullable ObjectKey lease;
         private @Nullable InetSocketAddress address;
 
@@ -66,39 +59,9 @@ public final class Autoscaler implements AutoCloseable {
             return this;
         }
 
-        /** The scheduler to model. By default the one with the default plugins. */
-        public Builder runner(SchedulerPluginRunner chosen) {
-            runner = chosen;
-            return this;
-        }
-
-        /** A planner with limits, expanders or a strategy. It should have the same runner. */
-        public Builder planner(Planner chosen) {
-            planner = chosen;
-            return this;
-        }
-
-        /** A drainer with other rules or a utilisation threshold. It should have the same runner. */
-        public Builder drainer(Drainer chosen) {
-            drainer = chosen;
-            return this;
-        }
-
-        /** The pause between two loops. By default 10 seconds. */
-        public Builder interval(Duration time) {
-            interval = positive("the interval", time);
-            return this;
-        }
-
-        /** How long a node must be removable before it is drained. By default 10 minutes. */
-        public Builder unneededTime(Duration time) {
-            unneededTime = positive("the unneeded time", time);
-            return this;
-        }
-
-        /** How long a machine may take to become a usable node, before it is deleted and its group backed off. By default 15 minutes. */
-        public Builder provisionTime(Duration time) {
-            provisionTime = positive("the provision time", time);
+        /** The scheduler to model, the limits, the eviction rules and the times. By default those of a simulation. */
+        public Builder settings(Settings chosen) {
+            settings = chosen;
             return this;
         }
 
@@ -119,19 +82,11 @@ public final class Autoscaler implements AutoCloseable {
             autoscaler.thread.start();
             return autoscaler;
         }
-
-        private static Duration positive(String what, Duration time) {
-            if (time.compareTo(Duration.ZERO) <= 0) {
-                throw new InputException(what + " must be more than zero");
-            }
-            return time;
-        }
     }
 
     private final KubernetesClient client;
     private final NodeProvider provider;
-    private final Policy policy;
-    private final Duration interval;
+    private final Settings settings;
     private final @Nullable ObjectKey lease;
     private final LiveSnapshot live;
     private final Metrics metrics = new Metrics();
@@ -145,15 +100,9 @@ public final class Autoscaler implements AutoCloseable {
     private Autoscaler(Builder parts) {
         client = parts.client;
         provider = parts.provider;
-        interval = parts.interval;
+        settings = parts.settings;
         lease = parts.lease;
-        policy = new Policy(
-                parts.runner,
-                Objects.requireNonNullElse(parts.planner, new Planner(parts.runner)),
-                Objects.requireNonNullElse(parts.drainer, new Drainer(parts.runner)),
-                parts.unneededTime,
-                parts.provisionTime);
-        live = new LiveSnapshot(parts.nodeGroups, parts.runner, InstantSource.system());
+        live = new LiveSnapshot(parts.nodeGroups, settings.runner(), InstantSource.system());
         server = parts.address == null ? null : new StatusServer(parts.address, metrics, this::isHealthy, () -> synced);
     }
 
@@ -174,7 +123,8 @@ public final class Autoscaler implements AutoCloseable {
 
     private boolean isHealthy() {
         return thread.isAlive()
-                && Instant.now().isBefore(lastSuccess.plus(interval).plus(LONGEST_SILENCE));
+                && Instant.now()
+                        .isBefore(lastSuccess.plus(settings.scanInterval()).plus(LONGEST_SILENCE));
     }
 
     private void run() {
@@ -182,7 +132,7 @@ public final class Autoscaler implements AutoCloseable {
             while (!synced && closing.getCount() > 0) {
                 synced = watch.awaitSync(Duration.ofMillis(200));
             }
-            ClusterApi api = new KubernetesApi(client, watch::uidOf);
+            ApiServer api = new KubernetesApi(client, watch::uidOf, settings.scanInterval());
             while (closing.getCount() > 0) {
                 if (lease == null) {
                     LOG.info("in sync with {}; only reporting", client.getMasterUrl());
@@ -196,23 +146,16 @@ public final class Autoscaler implements AutoCloseable {
         }
     }
 
-    private void report(ClusterApi api) throws InterruptedException {
-        Loop loop = new Loop(live, policy, provider, api, () -> false, metrics, InstantSource.system());
+    private void report(ApiServer api) throws InterruptedException {
+        Loop loop = newLoop(api, () -> false);
         do {
             decide(loop);
         } while (rest());
     }
 
-    private void serveOneTerm(ClusterApi api, ObjectKey leaseName) throws InterruptedException {
+    private void serveOneTerm(ApiServer api, ObjectKey leaseName) throws InterruptedException {
         try (Election election = new Election(client, leaseName)) {
-            Loop loop = new Loop(
-                    live,
-                    policy,
-                    provider,
-                    api,
-                    () -> election.isLeading() && closing.getCount() > 0,
-                    metrics,
-                    InstantSource.system());
+            Loop loop = newLoop(api, () -> election.isLeading() && closing.getCount() > 0);
             do {
                 boolean isLeading = election.isLeading();
                 metrics.leader.set(isLeading ? 1 : 0);
@@ -223,6 +166,10 @@ public final class Autoscaler implements AutoCloseable {
                 }
             } while (rest() && !election.isOver());
         }
+    }
+
+    private Loop newLoop(ApiServer api, BooleanSupplier mayAct) {
+        return new Loop(live, settings, provider, new Actions(provider, api, mayAct, metrics), InstantSource.system());
     }
 
     private void decide(Loop loop) {
@@ -242,7 +189,7 @@ public final class Autoscaler implements AutoCloseable {
 
     /** Pauses, and says whether to go on. */
     private boolean rest() throws InterruptedException {
-        return !closing.await(interval.toMillis(), TimeUnit.MILLISECONDS);
+        return !closing.await(settings.scanInterval().toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Lets the write that is under way end, gives up the Lease and stops. */

@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.HttpURLConnection;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -25,9 +26,14 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The real {@link ClusterApi}. */
-record KubernetesApi(KubernetesClient client, Function<ObjectKey, Optional<String>> podUids) implements ClusterApi {
+/** The real {@link ApiServer}. */
+record KubernetesApi(KubernetesClient client, Function<ObjectKey, Optional<String>> podUids, Duration scanInterval)
+        implements ApiServer {
     private static final Logger LOG = LoggerFactory.getLogger(KubernetesApi.class);
+
+    /** The Cluster Autoscaler's {@code --node-delete-delay-after-taint}. */
+    private static final Duration DELAY_AFTER_TAINT = Duration.ofSeconds(5);
+
     private static final int LONGEST_MESSAGE = 1000;
 
     @Override
@@ -76,6 +82,15 @@ record KubernetesApi(KubernetesClient client, Function<ObjectKey, Optional<Strin
                             PatchContext.of(PatchType.JSON_MERGE),
                             client.getKubernetesSerialization().asJson(patch));
         });
+    }
+
+    @Override
+    public void awaitScheduler() {
+        try {
+            Thread.sleep(Math.min(DELAY_AFTER_TAINT.toMillis(), scanInterval.toMillis()));
+        } catch (InterruptedException stop) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     @Override

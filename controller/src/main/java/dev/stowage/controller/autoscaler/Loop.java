@@ -1,39 +1,101 @@
 package dev.stowage.controller.autoscaler;
 
 import dev.stowage.controller.live.LiveSnapshot;
+import dev.stowage.controller.live.LiveView;
+import dev.stowage.controller.provider.Machine;
 import dev.stowage.controller.provider.NodeProvider;
+import dev.stowage.estimator.Settings;
+import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.internal.autoscaler.Decider;
+import dev.stowage.estimator.internal.autoscaler.ScalingDecision;
+import dev.stowage.estimator.internal.autoscaler.ScalingMemory;
+import dev.stowage.estimator.internal.autoscaler.ScalingView;
+import dev.stowage.estimator.plan.Plan;
 import io.vavr.collection.Vector;
+import java.time.Instant;
 import java.time.InstantSource;
-import java.util.function.BooleanSupplier;
+import java.util.Optional;
 
-/** One decision after another. It holds only what may be forgotten, so a new leader starts with a new one. */
+/** Drives the autoscaler's decision on a live cluster. It holds only what may be forgotten, so a new leader starts with a new one. */
 final class Loop {
     private final LiveSnapshot live;
+    private final Settings settings;
     private final NodeProvider provider;
+    private final Actions actions;
     private final InstantSource clock;
-    private final Growing growing;
-    private final Shrinking shrinking;
+    private final Decider decider;
+    private final Removals removals;
+    private final Reporter reporter;
+    private ScalingMemory memory = ScalingMemory.EMPTY;
+    private long looks;
 
-    Loop(
-            LiveSnapshot live,
-            Policy policy,
-            NodeProvider provider,
-            ClusterApi api,
-            BooleanSupplier mayAct,
-            Metrics metrics,
-            InstantSource clock) {
+    Loop(LiveSnapshot live, Settings settings, NodeProvider provider, Actions actions, InstantSource clock) {
         this.live = live;
+        this.settings = settings;
         this.provider = provider;
+        this.actions = actions;
         this.clock = clock;
-        Actions actions = new Actions(provider, api, mayAct, metrics, clock);
-        growing = new Growing(live.queue(), policy, actions, metrics);
-        shrinking = new Shrinking(policy, api, actions, metrics);
+        decider = new Decider(settings);
+        removals = new Removals(actions);
+        reporter = new Reporter(actions);
     }
 
     /** Returns the warnings about the cluster and its groups. */
     Vector<String> runOnce() {
-        Fleet fleet = growing.run(() -> new Fleet(live.view(), provider));
-        shrinking.run(fleet, growing.startingNodes(), clock.instant());
-        return fleet.groups().warnings().appendAll(fleet.cluster().warnings());
+        try (WokenPods woken = new WokenPods(live.queue())) {
+            LiveView seen = live.view();
+            Instant now = clock.instant();
+            NodeGroups groups = seen.groups();
+            Machines machines = new Machines(provider.machines(), seen.cluster(), groups);
+            // A pod that could not be read would leave its node looking emptier than it is.
+            boolean isWhole = seen.cluster().warnings().isEmpty();
+            ScalingView view = new ScalingView(
+                    seen.cluster(),
+                    groups,
+                    looks++,
+                    machines.orders(provider),
+                    node -> isWhole && machines.has(node),
+                    removals.leaving(seen.cluster(), groups),
+                    woken.others());
+            ScalingDecision decision = decider.decide(view, memory, now);
+            memory = decision.memory();
+            decision.up().plan().ifPresent(plan -> woken.learnObstacles(plan, view, settings.runner()));
+            reporter.report(view, decision, memory.backedOffGroups(now));
+            decision.up().failures().forEach(failure -> giveUp(failure, machines, now));
+            buy(decision.up().purchases(), decision.up().plan(), view, now);
+            removals.carryOut(decision.down(), machines, now);
+            return groups.warnings().appendAll(seen.cluster().warnings());
+        }
+    }
+
+    /** The view may lag, so the API server has the last word on whether the machine is of any use. */
+    private void giveUp(ScalingDecision.Failure failure, Machines machines, Instant now) {
+        Machine machine = machines.named(failure.node());
+        if (actions.areAllowed()
+                && actions.readinessOf(failure.node()).equals(machines.readinessOf(failure.node()))
+                && actions.podsKeeping(failure.node()).isEmpty()) {
+            backOff(failure.group(), failure.cause(), now);
+            actions.delete(machine);
+        }
+    }
+
+    private void buy(Vector<ScalingDecision.Purchase> purchases, Optional<Plan> plan, ScalingView view, Instant now) {
+        Vector<ScalingDecision.Purchase> made = Vector.empty();
+        for (ScalingDecision.Purchase purchase : purchases) {
+            String group = purchase.offering().group().name();
+            if (actions.areAllowed() && !memory.backedOffGroups(now).contains(group)) {
+                Optional<String> refusal = actions.create(purchase.offering());
+                refusal.ifPresent(cause -> backOff(group, cause, now));
+                made = refusal.isEmpty() ? made.append(purchase) : made;
+            }
+        }
+        if (plan.isPresent()) {
+            reporter.tellPods(made, plan.get(), view.cluster());
+        }
+    }
+
+    private void backOff(String group, String cause, Instant now) {
+        memory = memory.afterFailure(group, now);
+        reporter.reportFailure(group, cause);
     }
 }

@@ -18,6 +18,11 @@ public interface NodeProvider {
     /** Asks for one node, and need not wait for it. Its labels must make it a member of the group. */
     Machine create(NodeGroup group, NodeTemplate template);
 
+    /** Whether a machine of the last {@link #machines} will never start, so that it is given up before the provision time is over. */
+    default boolean hasFailed(Machine machine) {
+        return false;
+    }
+
     /** Removes a machine and its Node. One that is gone already is no error. */
     void delete(Machine machine);
 }

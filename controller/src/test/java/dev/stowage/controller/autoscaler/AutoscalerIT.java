@@ -7,6 +7,7 @@ import dev.stowage.controller.ControlPlane;
 import dev.stowage.controller.Eventually;
 import dev.stowage.controller.provider.NodeProvider;
 import dev.stowage.controller.provider.TemplateNodeProvider;
+import dev.stowage.estimator.Settings;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -50,6 +51,7 @@ class AutoscalerIT {
     @RegisterExtension
     static final ControlPlane PLANE = new ControlPlane();
 
+    private static final Settings QUICK = Settings.defaults().withScanInterval(Duration.ofMillis(300));
     private static final Path GROUPS = TestFiles.root().resolve("controller/src/test/resources/groups.yaml");
     private static Path kubeconfig;
     private static KubernetesClient client;
@@ -122,7 +124,7 @@ class AutoscalerIT {
         kubelets.observe(pods -> fewestReady.accumulateAndGet(ready("api", pods), Math::min));
         try (Autoscaler autoscaler = builder(provider())
                 .acting(LEASE)
-                .unneededTime(Duration.ofSeconds(1))
+                .settings(QUICK.withUnneededTime(Duration.ofSeconds(1)).withUtilisationThreshold(1))
                 .start()) {
             Stream.of("web", "cache", "train").forEach(name -> scale(name, 0));
             eventually(
@@ -224,7 +226,7 @@ class AutoscalerIT {
 
     private static Autoscaler.Builder builder(NodeProvider provider) {
         return Autoscaler.builder(client, groups, provider)
-                .interval(Duration.ofMillis(300))
+                .settings(QUICK)
                 .listeningOn(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     }
 

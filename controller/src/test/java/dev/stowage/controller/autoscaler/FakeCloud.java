@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A provider whose machines join only when a test says so, with the API server that they join. It feeds a live snapshot. */
-final class FakeCloud implements NodeProvider, ClusterApi {
+final class FakeCloud implements NodeProvider, ApiServer {
     final Map<String, Machine> machines = new TreeMap<>();
     final Set<String> soldOut = new HashSet<>();
     final List<String> writes = new ArrayList<>();
@@ -34,7 +34,10 @@ final class FakeCloud implements NodeProvider, ClusterApi {
     private final Map<String, Pod> pods = new TreeMap<>();
     private final LiveSnapshot live;
     private final Supplier<Instant> clock;
-    private int created;
+    private final Map<String, Integer> created = new TreeMap<>();
+
+    /** Whether evicted pods leave with no grace period. */
+    boolean evictsAtOnce;
 
     FakeCloud(LiveSnapshot live, Supplier<Instant> clock) {
         this.live = live;
@@ -72,7 +75,11 @@ final class FakeCloud implements NodeProvider, ClusterApi {
             writes.add("refused " + group.name());
             throw new IllegalStateException("sold out");
         }
-        Machine machine = new Machine(group.name() + "-" + ++created, group.name(), template.zone(), clock.get());
+        Machine machine = new Machine(
+                group.newNodeName(created.merge(group.name(), 1, Integer::sum)),
+                group.name(),
+                template.zone(),
+                clock.get());
         machines.put(machine.nodeName(), machine);
         writes.add("create " + group.name());
         return machine;
@@ -120,12 +127,18 @@ final class FakeCloud implements NodeProvider, ClusterApi {
     }
 
     @Override
+    public void awaitScheduler() {}
+
+    @Override
     public boolean evict(Pod pod) {
         put(pod.edit()
                 .editMetadata()
                 .withDeletionTimestamp(clock.get().toString())
                 .endMetadata()
                 .build());
+        if (evictsAtOnce) {
+            deletePod(pod.getMetadata().getName());
+        }
         return writes.add("evict " + pod.getMetadata().getName());
     }
 

@@ -5,6 +5,7 @@ import dev.stowage.controller.Eventually;
 import dev.stowage.controller.provider.Machine;
 import dev.stowage.controller.provider.NodeProvider;
 import dev.stowage.controller.provider.TemplateNodeProvider;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
 import dev.stowage.snapshot.input.Cluster;
@@ -36,7 +37,7 @@ final class InterruptedProvider implements NodeProvider {
                 created -> Eventually.pause(created < 3 ? Duration.ZERO : Duration.ofDays(1)));
         Autoscaler.builder(client, groups, hanging)
                 .acting(AutoscalerIT.LEASE)
-                .interval(Duration.ofMillis(300))
+                .settings(Settings.defaults().withScanInterval(Duration.ofMillis(300)))
                 .start();
         // If the test's own process dies, this one must not stay.
         System.in.readAllBytes();

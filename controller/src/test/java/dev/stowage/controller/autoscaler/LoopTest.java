@@ -5,8 +5,7 @@ import static dev.stowage.testdata.Pods.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.controller.live.LiveSnapshot;
-import dev.stowage.estimator.drain.Drainer;
-import dev.stowage.estimator.plan.Planner;
+import dev.stowage.estimator.Settings;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.testdata.Pods;
@@ -33,9 +32,7 @@ class LoopTest {
     private Loop loop = newProcess();
 
     private Loop newProcess() {
-        Policy policy = new Policy(
-                runner, new Planner(runner), new Drainer(runner), Duration.ofMinutes(10), Duration.ofMinutes(15));
-        return new Loop(live, policy, cloud, cloud, () -> mayAct, metrics, () -> now);
+        return new Loop(live, Settings.defaults(), cloud, new Actions(cloud, cloud, () -> mayAct, metrics), () -> now);
     }
 
     /** What is written by a loop every ten seconds. */
@@ -98,7 +95,7 @@ class LoopTest {
     void aMachineThatNeverJoinsIsGivenUpForOneOfAnotherGroup() {
         addLargePods("web", 1);
 
-        assertThat(writesDuringMinutes(17)).containsExactly("create cheap", "delete cheap-1", "create dear");
+        assertThat(writesDuringMinutes(17)).containsExactly("create cheap", "delete cheap-new-1", "create dear");
     }
 
     @Test

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
-import dev.stowage.estimator.groups.NodeTemplate;
+import dev.stowage.estimator.groups.Offering;
+import dev.stowage.estimator.internal.autoscaler.ScalingView.Order;
 import dev.stowage.snapshot.model.NodeSpec;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
@@ -24,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The node groups as they stand, the nodes on their way, and what each node has cost since it was ordered. */
 final class Fleet {
-    /** A node that is ordered and not ready yet. */
-    record Starting(String name, NodeTemplate template) {}
-
     private static final BigDecimal MILLIS_PER_HOUR = BigDecimal.valueOf(3_600_000);
 
     private static final class Account {
@@ -62,7 +60,7 @@ final class Fleet {
     private final List<Account> accounts = new ArrayList<>();
     private final Map<String, Account> open = new HashMap<>();
     private final Set<String> namesUsed = new HashSet<>();
-    private final Map<String, Starting> starting = new LinkedHashMap<>();
+    private final Map<String, Order> starting = new LinkedHashMap<>();
     private final Map<String, Integer> ordered = new HashMap<>();
     private @Nullable NodeGroups groups;
 
@@ -90,13 +88,14 @@ final class Fleet {
     }
 
     /** Returns the new node's name, which no node has had. */
-    String order(NodeGroup group, NodeTemplate template) {
+    String order(Offering offering) {
+        NodeGroup group = offering.group();
         String name;
         do {
             name = group.newNodeName(ordered.merge(group.name(), 1, Integer::sum));
         } while (namesUsed.contains(name));
-        starting.put(name, new Starting(name, template));
-        reprice(enter(template.emptyNode(name).spec(), NodeHistory.Origin.AUTOSCALER));
+        starting.put(name, new Order(name, offering, agenda.instant(), false));
+        reprice(enter(offering.template().emptyNode(name).spec(), NodeHistory.Origin.AUTOSCALER));
         return name;
     }
 
@@ -133,16 +132,18 @@ final class Fleet {
         return account != null;
     }
 
-    /** Whether the node is in the cluster or on its way. */
-    boolean has(String name) {
-        return open.containsKey(name);
+    /** How many nodes the group has, with those on their way. */
+    int sizeOf(String group) {
+        return (int) open.values().stream()
+                .filter(account -> account.group.equals(Optional.of(group)))
+                .count();
     }
 
     boolean isStarting(String name) {
         return starting.containsKey(name);
     }
 
-    Collection<Starting> starting() {
+    Collection<Order> starting() {
         return starting.values();
     }
 

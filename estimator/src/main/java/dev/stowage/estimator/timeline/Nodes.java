@@ -2,6 +2,7 @@ package dev.stowage.estimator.timeline;
 
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
+import dev.stowage.estimator.groups.Offering;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
@@ -77,10 +78,11 @@ final class Nodes {
     }
 
     /** Orders a node, which joins the cluster after its group's start-up time. */
-    String buy(NodeGroup group, NodeTemplate template) {
-        String name = world.fleet().order(group, template);
+    void buy(Offering offering) {
+        NodeTemplate template = offering.template();
+        String name = world.fleet().order(offering);
         world.logbook().changed();
-        world.agenda().after(group.startupTime(), () -> {
+        world.agenda().after(offering.group().startupTime(), () -> {
             // The Timeline may have deleted the node on its way, or applied one of its name.
             if (world.fleet().isStarting(name)) {
                 NodeInfo node = template.emptyNode(name);
@@ -91,7 +93,6 @@ final class Nodes {
                 world.daemons().cover(name, template);
             }
         });
-        return name;
     }
 
     /** A member that the input shows as starting, and that pods count on, gets ready unless the Timeline has a say about it. */

@@ -27,11 +27,11 @@ final class Run {
     private final World world;
     private final Agenda agenda;
     private final Logbook logbook;
-    private final Autoscaler autoscaler;
+    private final VirtualAutoscaler autoscaler;
     private final Consumer<Progress> progress;
     private int played;
 
-    Run(Cluster cluster, Script script, World world, Autoscaler autoscaler, Consumer<Progress> progress) {
+    Run(Cluster cluster, Script script, World world, VirtualAutoscaler autoscaler, Consumer<Progress> progress) {
         this.cluster = cluster;
         this.script = script;
         this.world = world;

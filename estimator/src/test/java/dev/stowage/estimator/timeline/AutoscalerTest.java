@@ -11,14 +11,11 @@ import static dev.stowage.estimator.timeline.Story.runFor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.estimator.Limiter;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.internal.Durations;
-import dev.stowage.estimator.plan.Planner;
-import dev.stowage.simulator.SchedulerPluginRunner;
-import dev.stowage.simulator.config.SchedulerConfiguration;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -57,7 +54,7 @@ class AutoscalerTest {
         assertThat(run.nodesAdded()).isEqualTo(2);
         assertThat(run.unplaced()).singleElement().extracting(Unplaced::cause).isEqualTo(Unplaced.Cause.LIMIT_REACHED);
         assertThat(Story.of(group("g", ""), deployment("web", 5, 3))
-                        .play(new ClusterSimulator().withLimiter(Limiter.maxNodesTotal(3)))
+                        .play(new ClusterSimulator(Settings.defaults().withLimiter(Limiter.maxNodesTotal(3))))
                         .nodesAdded())
                 .isEqualTo(3);
     }
@@ -65,7 +62,7 @@ class AutoscalerTest {
     @Test
     void theLimitOnOneScaleUpStartsAfreshAtEachLook() {
         Story story = Story.of(group("g", ""), deployment("web", 5, 3));
-        assertThat(story.play(new ClusterSimulator().withLimiter(Limiter.maxNodesPerScaleUp(2)))
+        assertThat(story.play(new ClusterSimulator(Settings.defaults().withLimiter(Limiter.maxNodesPerScaleUp(2))))
                         .nodesAdded())
                 .isEqualTo(5);
         assertThat(story.traced(TraceEntry.Kind.SCALED_UP)).containsExactly("g 0s", "g 10s", "g 20s");
@@ -92,9 +89,11 @@ class AutoscalerTest {
     void theIdleTimeStartsAgainWhenANodeWasUsedMeanwhile() {
         Story story =
                 Story.of(group("g", MEMBERS), node("n1", 4, "pool: a", "")).apply("2m", pod("a", 3, runFor("1m"), ""));
-        story.play(new ClusterSimulator().withScaleDown(new ScaleDown(Duration.ofMinutes(5), 0.5)));
+        story.play(new ClusterSimulator(Settings.defaults().withUnneededTime(Duration.ofMinutes(5))));
         assertThat(story.traced(TraceEntry.Kind.SCALED_DOWN)).containsExactly("n1 8m");
-        assertThat(story.play(new ClusterSimulator().withoutScaleDown()).usage().removed())
+        assertThat(story.play(new ClusterSimulator(Settings.defaults().withoutScaleDown()))
+                        .usage()
+                        .removed())
                 .isZero();
     }
 
@@ -194,7 +193,8 @@ class AutoscalerTest {
                 group("g", MEMBERS),
                 node("n1", 4, "pool: a", "taints: [{key: node.kubernetes.io/not-ready, effect: NoSchedule}]"),
                 pod("a", 3));
-        assertThat(fates(story.play(new ClusterSimulator().withoutScaleDown()))).containsExactly("a n1 1m30s");
+        assertThat(fates(story.play(new ClusterSimulator(Settings.defaults().withoutScaleDown()))))
+                .containsExactly("a n1 1m30s");
     }
 
     @Test
@@ -204,7 +204,7 @@ class AutoscalerTest {
             Limiter counting =
                     (group, nodes) -> Optional.of(new Limiter.Room(0, "question " + asked.incrementAndGet()));
             Story.of(group("g", ""), pod("a", 3))
-                    .play(new ClusterSimulator().withLimiter(counting).until(Durations.parse(end)));
+                    .play(new ClusterSimulator(Settings.defaults().withLimiter(counting)).until(Durations.parse(end)));
             return asked.get();
         };
         assertThat(questionsUntil.apply("30d")).isPositive().isEqualTo(questionsUntil.apply("0s"));
@@ -212,20 +212,23 @@ class AutoscalerTest {
 
     @Test
     void aChaseIsStoppedAndNamed() {
-        // The planner is blind to the filter that keeps the pod off every node, so it buys, and scale-down takes the
-        // node away.
-        SchedulerConfiguration defaults = SchedulerConfiguration.defaults();
-        Planner blind = new Planner(SchedulerPluginRunner.withProfiles(Map.of(
-                "default-scheduler",
-                defaults.runner().filters().stream()
-                        .filter(filter -> !filter.name().equals("NodeAffinity"))
-                        .toList())));
-        Simulation run = Story.of(group("g", ""), pod("a", 3, "", "nodeSelector: {no: where}"))
-                .play(new ClusterSimulator().withPlanner(blind));
+        // Each node is given up before it is ready, and another is bought.
+        Simulation run =
+                Story.of(group("g", "startupSeconds: 1000"), pod("a", 3)).play();
+
         assertThat(run.ending()).isEqualTo(Simulation.Ending.BOUND_HIT);
         assertThat(run.warnings())
-                .singleElement()
-                .asString()
-                .contains("nodes of the group g are added and removed over and over");
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("take longer to start than --max-node-provision-time"),
+                        second -> assertThat(second)
+                                .contains("nodes of the group g are added and removed over and over"));
+    }
+
+    @Test
+    void aGroupWhoseNodesAreTooSlowIsBackedOffForAnother() {
+        Story story = Story.of(
+                group("slow", "startupSeconds: 1000, pricePerHour: 1"), group("quick", "pricePerHour: 2"), pod("a", 3));
+
+        assertThat(fates(story.play())).containsExactly("a quick-new-1 16m40s");
     }
 }

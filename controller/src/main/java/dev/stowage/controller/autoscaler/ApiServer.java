@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What the autoscaler writes to the API server, and what it reads from there when the snapshot's lag could do harm. */
-interface ClusterApi {
+interface ApiServer {
     Optional<Node> node(String name);
 
     /** Finished pods included. */
@@ -18,6 +18,9 @@ interface ClusterApi {
     void taint(String node, Taint taint);
 
     void untaint(String node, String key);
+
+    /** Gives the scheduler time to see new taints, and to finish the bindings that it had begun before. */
+    void awaitScheduler();
 
     /** Asks the eviction API, and says whether it agreed. */
     boolean evict(Pod pod);
