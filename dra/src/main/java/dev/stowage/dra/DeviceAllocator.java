@@ -8,7 +8,7 @@ import dev.stowage.snapshot.model.Labels;
 import java.util.List;
 
 /**
- * Finds devices for all of a pod's claims together, as the scheduler of Kubernetes 1.36 does: it takes the first
+ * Finds devices for all of a pod's claims together, as the scheduler of the view's version does: it takes the first
  * solution in the order of claims, requests, pools, slices and devices.
  *
  * <p>The cost of a call depends on the devices that the node can reach, not on the cluster. An instance remembers

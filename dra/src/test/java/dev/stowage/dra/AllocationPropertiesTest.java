@@ -42,21 +42,30 @@ class AllocationPropertiesTest {
 
     @Property(seed = "3", tries = 600)
     void theAllocatorFindsASolutionExactlyWhenBruteForceDoesAndNeverOverAllocates(@ForAll("cases") DeviceCase random) {
-        Rig rig = new Rig(random.slice());
+        compareWithBruteForce(random, "1.37", false);
+    }
+
+    @Property(seed = "3", tries = 600)
+    void anOlderAllocatorDepartsFromBruteForceOnlyByItsFaults(@ForAll("cases") DeviceCase random) {
+        compareWithBruteForce(random, "1.36.2", true);
+    }
+
+    private void compareWithBruteForce(DeviceCase random, String version, boolean faulty) {
+        Rig rig = new Rig(random.slice()).in(version);
         for (int i = 0; i < random.claimsByPod().size(); i++) {
             List<ClaimInfo> claims = rig.claims(pod(i), random.claimsByPod().get(i));
             BruteForce judge = new BruteForce(rig.dra, claims);
             AllocationOutcome outcome = rig.allocate(claims);
             outcomes.merge(outcome.getClass(), 1, Integer::sum);
             if (outcome instanceof AllocationOutcome.Allocated allocated) {
-                assertThat(judge.accepts(allocated.allocations()) || judge.hasPartlyEnforcedConstraint())
+                assertThat(judge.accepts(allocated.allocations()) || (faulty && judge.hasPartlyEnforcedConstraint()))
                         .as("pod %d got %s", i, allocated)
                         .isTrue();
                 assertThat(new BruteForce(rig.dra, List.of()).isOverAllocated()).isFalse();
             } else if (outcome instanceof AllocationOutcome.Unavailable refusal) {
                 List<String> details = refusal.details().get();
                 assertThat(details).isNotEmpty();
-                if (judge.isFreeOfQuirks()) {
+                if (!faulty || judge.isFreeOfQuirks()) {
                     assertThat(judge.hasSolution())
                             .as("pod %d has a solution", i)
                             .isFalse();

@@ -11,8 +11,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.stowage.dra.internal.DeviceUse;
 import dev.stowage.snapshot.devices.Allocation;
 import dev.stowage.snapshot.devices.DeviceConfig;
+import dev.stowage.snapshot.devices.TaintRule;
 import dev.stowage.snapshot.model.NodeSelector;
 import dev.stowage.snapshot.model.Quantity;
+import dev.stowage.snapshot.model.Taint;
 import dev.stowage.testdata.devices.Devices;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -123,20 +125,47 @@ class DeviceAllocatorTest {
     }
 
     @Test
-    void likeTheSchedulerItComparesADeviceOnlyWithTheLatestOfItsOwnRequest() {
+    void until137ADeviceIsComparedOnlyWithTheLatestOfItsOwnRequest() {
         Rig rig = new Rig(local("node", 3, i -> "attributes: {numa: {int: " + i % 2 + "}}"));
-        assertThat(rig.devices(wanting("count: 3") + ", constraints: [{distinctAttribute: gpu.example.com/numa}]"))
-                .hasSize(3);
+        String three = wanting("count: 3") + ", constraints: [{distinctAttribute: gpu.example.com/numa}]";
+
+        assertThat(rig.in("1.37").refusal(three).get(0)).contains("distinctAttribute");
+        assertThat(rig.in("1.36").devices(three)).hasSize(3);
     }
 
     @Test
-    void likeTheSchedulerItLosesTheCountersOfATaintedPartitionAndSaysSo() {
+    void until1363ATaintedPartitionKeepsItsCountersAndTheRefusalSaysSo() {
         String uses = "consumesCounters: [{counterSet: card, counters: {slots: {value: 1}}}]";
         Rig rig = new Rig(slice(
                 "s",
                 "nodeName: node, sharedCounters: [{name: card, counters: {slots: {value: 1}}}], devices: "
                         + devices(2, i -> uses + (i == 0 ? ", taints: [{key: worn, effect: NoSchedule}]" : ""))));
-        assertThat(rig.refusal(wanting("")).get(0)).contains("the scheduler misses them");
+        assertThat(rig.in("1.36.2").refusal(wanting("")).get(0)).contains("the scheduler misses them");
+        assertThat(rig.in("1.36.3").devices(wanting(""))).containsExactly("gpu-1");
+    }
+
+    @Test
+    void before136DevicesHaveNoTaintsCountersOrSharing() {
+        String fields = "consumesCounters: [{counterSet: card, counters: {slots: {value: 1}}}],"
+                + " taints: [{key: worn, effect: NoSchedule}], allowMultipleAllocations: true";
+        Rig rig = new Rig(slice(
+                        "s",
+                        "nodeName: node, sharedCounters: [{name: card, counters: {slots: {value: 1}}}], devices: "
+                                + devices(2, i -> fields)))
+                .in("1.35");
+
+        assertThat(rig.devices(wanting("count: 2"))).containsExactly("gpu-0", "gpu-1");
+        assertThat(rig.refusal(wanting("")).get(0)).contains("2 held by claim");
+    }
+
+    @Test
+    void from137ATaintRuleTaintsTheDevicesThatItSelects() {
+        Rig rig = gpus(2);
+        rig.dra = rig.dra.withTaintRule(
+                new TaintRule("worn", "gpu.example.com", null, "gpu-0", new Taint("worn", "", Taint.NO_SCHEDULE)));
+
+        assertThat(rig.in("1.37").devices(wanting(""))).containsExactly("gpu-1");
+        assertThat(rig.in("1.36").devices(wanting(""))).containsExactly("gpu-0");
     }
 
     @Test

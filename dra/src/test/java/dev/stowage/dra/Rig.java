@@ -6,6 +6,7 @@ import dev.stowage.snapshot.devices.Allocation;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.internal.convert.devices.DeviceConverter;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.testdata.devices.Devices;
@@ -32,6 +33,11 @@ final class Rig {
 
     Rig withClass(String name, String spec) {
         dra = dra.withClass(converter.deviceClass(Devices.deviceClass(name, spec)));
+        return this;
+    }
+
+    Rig in(String version) {
+        dra = dra.withVersion(KubernetesVersion.parse(version));
         return this;
     }
 

@@ -1,6 +1,7 @@
 package dev.stowage.snapshot;
 
 import dev.stowage.snapshot.devices.DraSnapshot;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.storage.Storage;
@@ -18,15 +19,26 @@ import java.util.function.UnaryOperator;
  * @param namespaces the labels of each namespace
  * @param nominations the pods that are waiting for room on a node, by that node's name
  * @param unknownKinds the kinds that a partial dump leaves out, so that an absent object proves nothing
+ * @param version whose rules the plugins and the device allocator follow
  */
 public record ClusterObjects(
         Map<String, Labels> namespaces,
         Storage storage,
         DraSnapshot dra,
         Map<String, Vector<PodInfo>> nominations,
-        Set<String> unknownKinds) {
-    public static final ClusterObjects EMPTY =
-            new ClusterObjects(HashMap.empty(), Storage.EMPTY, DraSnapshot.EMPTY, HashMap.empty(), HashSet.empty());
+        Set<String> unknownKinds,
+        KubernetesVersion version) {
+    public ClusterObjects {
+        dra = dra.withVersion(version);
+    }
+
+    public static final ClusterObjects EMPTY = new ClusterObjects(
+            HashMap.empty(),
+            Storage.EMPTY,
+            DraSnapshot.EMPTY,
+            HashMap.empty(),
+            HashSet.empty(),
+            DraSnapshot.EMPTY.version());
 
     private static final String NAME_LABEL = "kubernetes.io/metadata.name";
 
@@ -42,23 +54,27 @@ public record ClusterObjects(
 
     public ClusterObjects withNamespace(String name, Labels labels) {
         return new ClusterObjects(
-                namespaces.put(name, labels.with(NAME_LABEL, name)), storage, dra, nominations, unknownKinds);
+                namespaces.put(name, labels.with(NAME_LABEL, name)), storage, dra, nominations, unknownKinds, version);
     }
 
     public ClusterObjects withoutNamespace(String name) {
-        return new ClusterObjects(namespaces.remove(name), storage, dra, nominations, unknownKinds);
+        return new ClusterObjects(namespaces.remove(name), storage, dra, nominations, unknownKinds, version);
     }
 
     public ClusterObjects withStorage(Storage changed) {
-        return new ClusterObjects(namespaces, changed, dra, nominations, unknownKinds);
+        return new ClusterObjects(namespaces, changed, dra, nominations, unknownKinds, version);
     }
 
     public ClusterObjects withDra(DraSnapshot changed) {
-        return new ClusterObjects(namespaces, storage, changed, nominations, unknownKinds);
+        return new ClusterObjects(namespaces, storage, changed, nominations, unknownKinds, version);
     }
 
     public ClusterObjects withUnknownKinds(Iterable<String> kinds) {
-        return new ClusterObjects(namespaces, storage, dra, nominations, HashSet.ofAll(kinds));
+        return new ClusterObjects(namespaces, storage, dra, nominations, HashSet.ofAll(kinds), version);
+    }
+
+    public ClusterObjects withVersion(KubernetesVersion changed) {
+        return new ClusterObjects(namespaces, storage, dra, nominations, unknownKinds, changed);
     }
 
     /** Lets the pod hold its place on its nominated node, if it has one. */
@@ -82,6 +98,7 @@ public record ClusterObjects(
                 storage,
                 dra,
                 nominees.isEmpty() ? nominations.remove(node) : nominations.put(node, nominees),
-                unknownKinds);
+                unknownKinds,
+                version);
     }
 }

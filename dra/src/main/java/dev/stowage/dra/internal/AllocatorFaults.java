@@ -3,14 +3,15 @@ package dev.stowage.dra.internal;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.ClaimSpec;
 import dev.stowage.snapshot.devices.DeviceConstraint;
+import dev.stowage.snapshot.model.Behaviour;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Two ways in which the allocator of Kubernetes 1.36 departs from its API. Its verdicts are the ones that count, so
- * both are reproduced. Each makes the answer depend on the path that the search took, which rules out shortcuts.
+ * Two ways in which older allocators depart from their API. Their verdicts are the ones that count, so both are
+ * reproduced for the versions that have them. Each makes the answer depend on the path that the search took, which rules out shortcuts.
  *
  * <ul>
  *   <li>It takes a partition's counters before it checks taints and constraints, and keeps them for the rest of the
@@ -22,10 +23,10 @@ import java.util.stream.Stream;
 final class AllocatorFaults {
     private AllocatorFaults() {}
 
-    static boolean apply(List<ResolvedRequest> slots) {
+    static boolean apply(NodeDevices node, List<ResolvedRequest> slots) {
         for (ResolvedRequest slot : slots) {
             for (ResolvedAlternative option : slot.options()) {
-                if (canLoseCounters(option)
+                if ((losesCounters(node) && canLoseCounters(option))
                         || (!option.constraints.isEmpty()
                                 && partlyEnforced(option).findAny().isPresent())) {
                     return true;
@@ -33,6 +34,10 @@ final class AllocatorFaults {
             }
         }
         return false;
+    }
+
+    static boolean losesCounters(NodeDevices node) {
+        return !node.has(Behaviour.COUNTERS_GIVEN_BACK);
     }
 
     /** The claims without the constraints that are only partly enforced. If these have no solution, nor have those. */
@@ -75,7 +80,6 @@ final class AllocatorFaults {
     }
 
     private static Stream<ConstraintState> partlyEnforced(ResolvedAlternative option) {
-        return option.constraints.stream()
-                .filter(constraint -> option.count() > 1 && constraint.spec.kind() == DeviceConstraint.Kind.DISTINCT);
+        return option.constraints.stream().filter(constraint -> option.count() > 1 && constraint.forgetful);
     }
 }

@@ -19,8 +19,7 @@ public final class ClaimSolver {
         try {
             ReachableDevices reachable = reachable(node);
             List<ResolvedRequest> slots = slots(reachable, claims);
-            DeviceSearch.Style style =
-                    AllocatorFaults.apply(slots) ? DeviceSearch.Style.STEP_BY_STEP : DeviceSearch.Style.WITH_SHORTCUTS;
+            DeviceSearch.Style style = styleFor(node, slots);
             DeviceSearch search = new DeviceSearch(slots, style, stepBudget);
             // Going step by step can take very long to fail, so it is left for claims that have a chance.
             if ((style == DeviceSearch.Style.WITH_SHORTCUTS || hasSolution(node, AllocatorFaults.relax(claims, slots)))
@@ -34,6 +33,15 @@ public final class ClaimSolver {
         } catch (SearchStopped stop) {
             return stop.outcome();
         }
+    }
+
+    private static DeviceSearch.Style styleFor(NodeDevices node, List<ResolvedRequest> slots) {
+        if (!AllocatorFaults.apply(node, slots)) {
+            return DeviceSearch.Style.WITH_SHORTCUTS;
+        }
+        return AllocatorFaults.losesCounters(node)
+                ? DeviceSearch.Style.LOSING_COUNTERS
+                : DeviceSearch.Style.STEP_BY_STEP;
     }
 
     /** Whether relaxed claims have a solution, be it one that the scheduler misses. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stowage.snapshot.devices.Attribute;
 import dev.stowage.snapshot.devices.DeviceConstraint;
+import dev.stowage.snapshot.model.Behaviour;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -15,13 +16,20 @@ import org.jspecify.annotations.Nullable;
 /** A claim's constraint during one search, with the values of the devices picked so far. */
 final class ConstraintState {
     final DeviceConstraint spec;
+
+    /** Whether it compares a device only with {@link #latest}: see {@link AllocatorFaults}. */
+    final boolean forgetful;
+
     private final @Nullable Attribute[] valueByDevice;
     private final List<Attribute> picked = new ArrayList<>();
 
-    /** By request, all that the scheduler remembers to keep values distinct: see {@link AllocatorFaults}. */
+    /** The value that each request picked last. */
     private final Map<Integer, Attribute> latest = new HashMap<>();
 
-    ConstraintState(DeviceConstraint spec, List<DeviceState> devices) {
+    ConstraintState(DeviceConstraint spec, ReachableDevices reachable) {
+        List<DeviceState> devices = reachable.devices;
+        this.forgetful = spec.kind() == DeviceConstraint.Kind.DISTINCT
+                && !reachable.node.has(Behaviour.DISTINCT_AMONG_ALL_DEVICES);
         this.spec = spec;
         this.valueByDevice = new Attribute[devices.size()];
         for (DeviceState device : devices) {
@@ -41,7 +49,7 @@ final class ConstraintState {
         }
         return switch (spec.kind()) {
             case MATCH -> picked.isEmpty() || picked.get(0).equals(value);
-            case DISTINCT -> !latest.containsValue(value);
+            case DISTINCT -> forgetful ? !latest.containsValue(value) : !picked.contains(value);
         };
     }
 

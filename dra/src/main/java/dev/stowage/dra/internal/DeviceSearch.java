@@ -14,7 +14,9 @@ final class DeviceSearch {
     enum Style {
         WITH_SHORTCUTS,
         /** Every step that the scheduler takes, with its {@link AllocatorFaults}. */
-        STEP_BY_STEP
+        STEP_BY_STEP,
+        /** The same, and a partition that is passed over keeps its counters. */
+        LOSING_COUNTERS
     }
 
     private final List<ResolvedRequest> slots;
@@ -96,7 +98,7 @@ final class DeviceSearch {
             return fill(slot + 1);
         }
         List<DeviceState> deadEnds = new ArrayList<>();
-        int last = option.candidates.size() - (style == Style.STEP_BY_STEP || option.canFail() ? 1 : missing);
+        int last = option.candidates.size() - (style != Style.WITH_SHORTCUTS || option.canFail() ? 1 : missing);
         for (int position = from; position <= last; position++) {
             budget.spend(1);
             DeviceState device = option.candidates.get(position);
@@ -129,7 +131,7 @@ final class DeviceSearch {
     }
 
     private void passOver(ResolvedAlternative option, DeviceState device) {
-        if (style == Style.STEP_BY_STEP && option.hasRoomIn(device)) {
+        if (style == Style.LOSING_COUNTERS && option.hasRoomIn(device)) {
             device.loseCounters();
         }
     }
@@ -168,7 +170,7 @@ final class DeviceSearch {
         Pick pick = picks.remove(picks.size() - 1);
         pick.option.constraints.forEach(constraint -> constraint.pop(slot));
         pick.device.unpick(pick.option.share(pick.device));
-        if (style == Style.STEP_BY_STEP && pick.device.isShared()) {
+        if (style == Style.LOSING_COUNTERS && pick.device.isShared()) {
             pick.device.loseCounters();
         }
     }

@@ -36,7 +36,8 @@ final class ReachableDevices {
         PoolUsage usage = node.view().usage(pool.id());
         AmountsLeft counters = pool.shape().newCounters();
         for (SliceInfo slice : pool.slices()) {
-            for (DeviceInfo info : slice.content().devices()) {
+            for (DeviceInfo published : slice.content().devices()) {
+                DeviceInfo info = node.asSeen(pool.id(), published);
                 List<PoolUsage.Hold> holds = usage.holds(info.name());
                 Consumption draw = pool.shape().counterDraw(info);
                 if (!holds.isEmpty()) {

@@ -33,7 +33,10 @@ final class RefusalDetails {
                 shortages.forEach(shortage -> lines.add(shortage.describe()));
             }
         }
-        if (lines.isEmpty() && AllocatorFaults.apply(slots) && isMissed(AllocatorFaults.relax(claims, slots))) {
+        if (lines.isEmpty()
+                && AllocatorFaults.losesCounters(node)
+                && AllocatorFaults.apply(node, slots)
+                && isMissed(AllocatorFaults.relax(claims, slots))) {
             lines.add(
                     "there are free devices for every request, but the scheduler misses them: it keeps the shared counters"
                             + " of the partitions that it passes over for a taint or constraint");

@@ -6,6 +6,7 @@ import dev.stowage.snapshot.devices.CapacityInfo;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DeviceClassInfo;
 import dev.stowage.snapshot.devices.DeviceRequest;
+import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.Quantity;
 import dev.stowage.snapshot.model.Taint;
 import java.util.ArrayList;
@@ -34,6 +35,8 @@ final class ResolvedAlternative {
     /** By device: what a candidate gives of its capacity. Null for the others. */
     private final @Nullable Consumption[] shares;
 
+    private final boolean weighsCapacity;
+
     ResolvedAlternative(
             int claimIndex,
             ClaimInfo claim,
@@ -45,6 +48,7 @@ final class ResolvedAlternative {
         this.claim = claim;
         this.request = request;
         this.constraints = constraints;
+        this.weighsCapacity = reachable.node.has(Behaviour.CONSUMABLE_CAPACITY);
         DeviceClassInfo found = reachable.node.view().deviceClass(request.deviceClass());
         if (found == null) {
             throw SearchStopped.failed(this + ": device class " + request.deviceClass() + " does not exist");
@@ -130,7 +134,7 @@ final class ResolvedAlternative {
     /** What it would take of a device's capacity; null if the device lacks that much, or its policy forbids it. */
     @Nullable
     Consumption capacityWanted(DeviceState device) {
-        if (!device.isShared() && request.capacity().isEmpty()) {
+        if (!device.isShared() && (request.capacity().isEmpty() || !weighsCapacity)) {
             return Consumption.NOTHING;
         }
         SortedMap<String, CapacityInfo> offered = device.info.properties().capacity();

@@ -18,7 +18,7 @@ record ResolvedRequest(int claimIndex, List<ResolvedAlternative> options) {
             List<ConstraintState> constraints = new ArrayList<>(0);
             claim.spec()
                     .constraints()
-                    .forEach(constraint -> constraints.add(new ConstraintState(constraint, reachable.devices)));
+                    .forEach(constraint -> constraints.add(new ConstraintState(constraint, reachable)));
             long fewest = 0;
             for (DeviceRequest request : claim.spec().requests()) {
                 List<ResolvedAlternative> options =

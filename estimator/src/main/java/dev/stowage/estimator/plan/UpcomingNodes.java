@@ -143,6 +143,7 @@ final class UpcomingNodes {
                 own.images(),
                 own.csiDrivers().isEmpty() ? fresh.spec().csiDrivers() : own.csiDrivers(),
                 own.createdAt(),
+                own.kubeletVersion(),
                 own.planned()));
         fresh.slices().stream()
                 .filter(slice -> sameMachine && lacksDriver(node, slice))

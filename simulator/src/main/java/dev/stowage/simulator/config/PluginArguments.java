@@ -7,8 +7,11 @@ import dev.stowage.simulator.internal.plugins.interpodaffinity.PodAffinityScore;
 import dev.stowage.simulator.internal.plugins.nodeaffinity.NodeAffinity;
 import dev.stowage.simulator.internal.plugins.nodeaffinity.NodeAffinityScore;
 import dev.stowage.simulator.internal.plugins.noderesources.BalancedAllocation;
+import dev.stowage.simulator.internal.plugins.noderesources.ScoringStrategy;
+import dev.stowage.simulator.internal.plugins.noderesources.ScoringStrategy.RequestedToCapacityRatio;
 import dev.stowage.simulator.internal.plugins.podtopologyspread.SpreadScore;
 import dev.stowage.simulator.internal.plugins.tainttoleration.TaintScore;
+import dev.stowage.simulator.internal.plugins.volumebinding.VolumeScore;
 import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.internal.convert.Selectors;
 import dev.stowage.snapshot.model.NodeRules;
@@ -56,10 +59,6 @@ final class PluginArguments {
                                 .toList());
             }
         }
-        Section shape = of("VolumeBinding").get("shape");
-        if (shape.isPresent()) {
-            warnings.accept(shape.warning("nodes are not scored by their storage capacity"));
-        }
     }
 
     private Section of(String plugin) {
@@ -97,7 +96,15 @@ final class PluginArguments {
                                 : PodAffinityScore.Scope.ALL_PODS),
                 new BalancedAllocation(ResourceArguments.resources(
                         of("NodeResourcesBalancedAllocation").get("resources"), 1)),
-                new ImageLocality());
+                new ImageLocality(),
+                new VolumeScore(volumeStrategy(of("VolumeBinding").get("shape"))));
+    }
+
+    private static ScoringStrategy volumeStrategy(Section shape) {
+        return shape.isPresent()
+                ? ResourceArguments.ratio(shape)
+                : new RequestedToCapacityRatio(
+                        List.of(new RequestedToCapacityRatio.Point(0, 10), new RequestedToCapacityRatio.Point(100, 0)));
     }
 
     Profile.Preemption preemption() {

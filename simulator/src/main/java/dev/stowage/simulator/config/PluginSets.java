@@ -18,6 +18,7 @@ final class PluginSets {
             "preFilter",
             "filter",
             "postFilter",
+            "podGroupPostFilter",
             "preScore",
             "score",
             "reserve",

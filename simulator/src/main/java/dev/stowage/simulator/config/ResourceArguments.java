@@ -57,7 +57,7 @@ final class ResourceArguments {
                         .toList();
     }
 
-    private static ScoringStrategy ratio(Section shape) {
+    static ScoringStrategy ratio(Section shape) {
         List<RequestedToCapacityRatio.Point> points = new ArrayList<>();
         for (Section entry : shape.items()) {
             int utilization = entry.withOnly("utilization", "score")

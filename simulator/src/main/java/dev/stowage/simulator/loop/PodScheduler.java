@@ -141,6 +141,11 @@ public final class PodScheduler {
                 Verdict verdict = cycle.filter(node);
                 if (verdict.fits()) {
                     addFeasible(node, position);
+                } else if (verdict.outcome() == Verdict.Outcome.ERROR) {
+                    // A plugin's error on any node ends the whole attempt.
+                    feasible.clear();
+                    refusals.add(verdict);
+                    return;
                 } else if (feasible.isEmpty()) {
                     refusals.add(verdict);
                 }

@@ -67,7 +67,8 @@ class SchedulerConfigurationTest {
                         "PodTopologySpread=2",
                         "InterPodAffinity=2",
                         "NodeResourcesBalancedAllocation=1",
-                        "ImageLocality=1");
+                        "ImageLocality=1",
+                        "VolumeBinding=1");
         assertThat(empty.profileFor(web))
                 .isEqualTo(SchedulerConfiguration.defaults().profileFor(web));
         assertThat(empty.runner().filtersFor(web))
@@ -160,7 +161,7 @@ class SchedulerConfigurationTest {
             extenders: [{urlPrefix: x}] | extenders[0]: extenders are not called
             profiles: [{plugins: {filter: {enabled: [{name: Coscheduling}]}}}] | filter.enabled[0]: Stowage has no plugin Coscheduling
             profiles: [{plugins: {score: {disabled: [{name: ImageLocalty}]}}}] | did you mean "ImageLocality"?
-            profiles: [{plugins: {score: {enabled: [{name: VolumeBinding}]}}}] | has no score of VolumeBinding
+            profiles: [{plugins: {score: {enabled: [{name: NodePorts}]}}}] | has no score of NodePorts
             profiles: [{plugins: {preFilter: {disabled: [{name: NodePorts}]}}}] | preFilter cannot be switched off alone
             profiles: [{plugins: {multiPoint: {disabled: [{name: SchedulingGates}]}}}] | gates always hold
             profiles: [{pluginConfig: [{name: Trimaran, args: {a: 1}}]}] | knows no arguments of Trimaran

@@ -1,5 +1,6 @@
 package dev.stowage.snapshot.devices;
 
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.ObjectKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 public interface DeviceView {
     /** False when devices are to be ignored altogether. */
     boolean isEnabled();
+
+    /** The version whose allocator is followed. */
+    KubernetesVersion version();
+
+    /** All taint rules, by name, whether the version honours them or not. */
+    List<TaintRule> taintRules();
 
     @Nullable
     ClaimInfo claim(ObjectKey key);

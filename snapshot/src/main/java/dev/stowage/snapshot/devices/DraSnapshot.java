@@ -1,5 +1,7 @@
 package dev.stowage.snapshot.devices;
 
+import dev.stowage.snapshot.model.Behaviour;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.ObjectKey;
 import java.util.Comparator;
 import java.util.List;
@@ -11,19 +13,23 @@ import org.jspecify.annotations.Nullable;
  * one that shares nearly all of the old, so keeping the old one is all that a fork takes. Any thread may read it.
  */
 public final class DraSnapshot implements DeviceView {
-    public static final DraSnapshot EMPTY = new DraSnapshot(ClaimTable.EMPTY, SliceTable.EMPTY, ClassTable.EMPTY);
+    public static final DraSnapshot EMPTY =
+            new DraSnapshot(ClaimTable.EMPTY, SliceTable.EMPTY, ClassTable.EMPTY, DeviceRules.DEFAULT);
 
     /** Dynamic Resource Allocation switched off: it holds nothing and ignores every change. */
-    public static final DraSnapshot DISABLED = new DraSnapshot(ClaimTable.EMPTY, SliceTable.EMPTY, ClassTable.EMPTY);
+    public static final DraSnapshot DISABLED =
+            new DraSnapshot(ClaimTable.EMPTY, SliceTable.EMPTY, ClassTable.EMPTY, DeviceRules.DEFAULT);
 
     private final ClaimTable claims;
     private final SliceTable slices;
     private final ClassTable classes;
+    private final DeviceRules rules;
 
-    private DraSnapshot(ClaimTable claims, SliceTable slices, ClassTable classes) {
+    private DraSnapshot(ClaimTable claims, SliceTable slices, ClassTable classes, DeviceRules rules) {
         this.claims = claims;
         this.slices = slices;
         this.classes = classes;
+        this.rules = rules;
     }
 
     public static DraSnapshot of(
@@ -36,7 +42,7 @@ public final class DraSnapshot implements DeviceView {
         for (SliceInfo slice : slices) {
             sliceTable = sliceTable.with(slice);
         }
-        return new DraSnapshot(claimTable, sliceTable, ClassTable.of(classes));
+        return new DraSnapshot(claimTable, sliceTable, ClassTable.of(classes), DeviceRules.DEFAULT);
     }
 
     @Override
@@ -99,7 +105,39 @@ public final class DraSnapshot implements DeviceView {
 
     @Override
     public @Nullable DeviceClassInfo classFor(String extendedResource) {
-        return classes.byResource().get(extendedResource);
+        return version().has(Behaviour.DEVICE_EXTENDED_RESOURCES)
+                ? classes.byResource().get(extendedResource)
+                : null;
+    }
+
+    @Override
+    public KubernetesVersion version() {
+        return rules.version();
+    }
+
+    @Override
+    public List<TaintRule> taintRules() {
+        return rules.taints();
+    }
+
+    /** The same devices, to be allocated by the rules of this version. */
+    public DraSnapshot withVersion(KubernetesVersion version) {
+        return version.equals(version()) ? this : with(new DeviceRules(version, rules.taints()));
+    }
+
+    /** Adds a taint rule, or replaces the one with its name. */
+    public DraSnapshot withTaintRule(TaintRule rule) {
+        List<TaintRule> others = withoutTaintRule(rule.name()).taintRules();
+        return with(new DeviceRules(version(), Sorted.with(others, rule, Comparator.comparing(TaintRule::name))));
+    }
+
+    public DraSnapshot withoutTaintRule(String name) {
+        return with(new DeviceRules(
+                version(), Sorted.without(rules.taints(), rule -> rule.name().equals(name))));
+    }
+
+    private DraSnapshot with(DeviceRules changed) {
+        return isEnabled() ? new DraSnapshot(claims, slices, classes, changed) : this;
     }
 
     /** Adds a claim, or replaces the one with its key. */
@@ -179,7 +217,7 @@ public final class DraSnapshot implements DeviceView {
     @SuppressWarnings("ReferenceEquality") // A table that did not change is the same object.
     private DraSnapshot with(ClaimTable newClaims, SliceTable newSlices, ClassTable newClasses) {
         boolean same = newClaims == claims && newSlices == slices && newClasses == classes;
-        return same || !isEnabled() ? this : new DraSnapshot(newClaims, newSlices, newClasses);
+        return same || !isEnabled() ? this : new DraSnapshot(newClaims, newSlices, newClasses, rules);
     }
 
     @Override
@@ -189,7 +227,8 @@ public final class DraSnapshot implements DeviceView {
                         && isEnabled() == that.isEnabled()
                         && claims.equals(that.claims)
                         && slices.equals(that.slices)
-                        && classes.equals(that.classes));
+                        && classes.equals(that.classes)
+                        && rules.equals(that.rules));
     }
 
     @Override

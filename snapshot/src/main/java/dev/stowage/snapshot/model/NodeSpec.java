@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param images the size in bytes of each image on the node, under each of its names
  * @param csiDrivers what the node's CSINode lists, by driver name
  * @param createdAt empty for a node of unknown age
+ * @param kubeletVersion as the node reports it, or an empty string
  * @param planned true for a node that Stowage made from a template, and that no cluster has yet
  */
 public record NodeSpec(
@@ -29,6 +30,7 @@ public record NodeSpec(
         Map<String, Long> images,
         Map<String, NodeCsiDriver> csiDrivers,
         Optional<Instant> createdAt,
+        String kubeletVersion,
         boolean planned) {
     /** A ready and schedulable node that has nothing but its name. */
     public static Builder named(String name) {
@@ -48,6 +50,7 @@ public record NodeSpec(
                 .images(images)
                 .csiDrivers(csiDrivers)
                 .createdAt(createdAt)
+                .kubeletVersion(kubeletVersion)
                 .planned(planned);
     }
 
@@ -95,6 +98,7 @@ public record NodeSpec(
         private Map<String, Long> images = Map.of();
         private Map<String, NodeCsiDriver> csiDrivers = Map.of();
         private Optional<Instant> createdAt = Optional.empty();
+        private String kubeletVersion = "";
         private boolean planned;
 
         private Builder() {}
@@ -159,6 +163,11 @@ public record NodeSpec(
             return this;
         }
 
+        public Builder kubeletVersion(String value) {
+            kubeletVersion = value;
+            return this;
+        }
+
         public Builder planned(boolean value) {
             planned = value;
             return this;
@@ -178,6 +187,7 @@ public record NodeSpec(
                     images,
                     csiDrivers,
                     createdAt,
+                    kubeletVersion,
                     planned);
         }
     }

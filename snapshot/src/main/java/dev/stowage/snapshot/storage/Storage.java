@@ -32,6 +32,7 @@ public final class Storage {
     private Map<String, StorageClassInfo> classes = TreeMap.empty();
     private CapacityTable capacities = CapacityTable.EMPTY;
     private Set<String> driversTrackingCapacity = HashSet.empty();
+    private Set<String> requiredDrivers = HashSet.empty();
     private Map<String, Set<Attachment>> attachmentsByNode = HashMap.empty();
     private Map<ObjectKey, VolumeBindingChoice> choices = HashMap.empty();
     private Map<String, Set<VolumeInfo>> availableByClass = HashMap.empty();
@@ -111,6 +112,11 @@ public final class Storage {
         return driversTrackingCapacity.contains(storageClass.provisioner());
     }
 
+    /** Whether the driver's CSIDriver keeps its volumes' pods off nodes that do not run it. */
+    public boolean isRequired(String driver) {
+        return requiredDrivers.contains(driver);
+    }
+
     /** In no particular order. */
     public Iterable<Attachment> attachmentsOn(String nodeName) {
         return attachmentsByNode.getOrElse(nodeName, HashSet.empty());
@@ -172,6 +178,12 @@ public final class Storage {
         return changed(copy -> copy.driversTrackingCapacity = driversTrackingCapacity.remove(driver));
     }
 
+    /** Notes whether a CSIDriver has {@code preventPodSchedulingIfMissing: true}. */
+    public Storage withRequired(String driver, boolean required) {
+        return changed(
+                copy -> copy.requiredDrivers = required ? requiredDrivers.add(driver) : requiredDrivers.remove(driver));
+    }
+
     public Storage withAttachment(Attachment attachment) {
         return changed(copy -> copy.attachmentsByNode =
                 attachmentsByNode.put(attachment.nodeName(), HashSet.of(attachment), Set::addAll));
@@ -226,6 +238,7 @@ public final class Storage {
         copy.classes = classes;
         copy.capacities = capacities;
         copy.driversTrackingCapacity = driversTrackingCapacity;
+        copy.requiredDrivers = requiredDrivers;
         copy.attachmentsByNode = attachmentsByNode;
         copy.choices = choices;
         copy.availableByClass = availableByClass;
@@ -234,7 +247,15 @@ public final class Storage {
     }
 
     private List<Object> contents() {
-        return List.of(claims, volumes, classes, capacities, driversTrackingCapacity, attachmentsByNode, choices);
+        return List.of(
+                claims,
+                volumes,
+                classes,
+                capacities,
+                driversTrackingCapacity,
+                requiredDrivers,
+                attachmentsByNode,
+                choices);
     }
 
     @Override

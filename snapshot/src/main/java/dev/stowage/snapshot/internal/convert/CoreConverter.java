@@ -66,6 +66,9 @@ public final class CoreConverter {
                 Map.copyOf(images),
                 Map.of(),
                 Fields.in("metadata.creationTimestamp", () -> Timestamps.parse(metadata.getCreationTimestamp())),
+                status.getNodeInfo() == null
+                        ? ""
+                        : interner.intern(Fields.text(status.getNodeInfo().getKubeletVersion())),
                 false);
     }
 

@@ -3,6 +3,7 @@ package dev.stowage.simulator.internal.plugins.dynamicresources;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.devices.DeviceClassInfo;
 import dev.stowage.snapshot.devices.DeviceView;
+import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Resources;
@@ -48,7 +49,7 @@ public final class ExtendedResources {
     /** A class that the pod asks for by its implicit resource name, and that is not there. */
     static @Nullable String absentClass(PodInfo pod, DeviceView devices) {
         Resources requests = pod.shape().requests();
-        for (int i = 0; i < requests.size(); i++) {
+        for (int i = 0; devices.version().has(Behaviour.DEVICE_EXTENDED_RESOURCES) && i < requests.size(); i++) {
             String resource = requests.nameAt(i);
             if (resource.startsWith(DeviceClassInfo.IMPLICIT_RESOURCE_PREFIX)
                     && requests.amountAt(i) > 0

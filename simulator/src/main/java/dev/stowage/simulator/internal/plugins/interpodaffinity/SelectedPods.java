@@ -5,6 +5,8 @@ import dev.stowage.snapshot.PodIndex;
 import dev.stowage.snapshot.PodScope;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.AffinityTerm;
+import dev.stowage.snapshot.model.Behaviour;
+import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.PodInfo;
@@ -24,7 +26,9 @@ record SelectedPods(List<Clause> clauses, String topologyKey) implements PodInde
     record Clause(Selector selector, @Nullable Set<String> namespaces) {
         static Clause of(AffinityTerm term, SnapshotView cluster) {
             Selector byLabels = term.namespaceSelector();
-            if (byLabels.equals(Selector.EVERYTHING)) {
+            if (byLabels.equals(Selector.EVERYTHING)
+                    || (cluster.objects().version().has(Behaviour.NEGATED_NAMESPACE_SELECTORS_MATCH_ALL)
+                            && byLabels.matches(Labels.NONE))) {
                 return new Clause(term.selector(), null);
             } else if (byLabels.equals(Selector.NOTHING)) {
                 return new Clause(term.selector(), Set.copyOf(term.namespaces()));

@@ -9,6 +9,7 @@ import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.internal.Phrases;
+import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.List;
@@ -37,6 +38,7 @@ public final class NodeDeclaredFeatures implements BuiltInFilter {
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
         return pod.shape().nodeFeatures().isEmpty()
+                        || !cluster.objects().version().has(Behaviour.NODE_DECLARED_FEATURES)
                 ? ClassWideFilter.SKIP_CLASS
                 : new FeatureFilter(pod.shape().nodeFeatures());
     }

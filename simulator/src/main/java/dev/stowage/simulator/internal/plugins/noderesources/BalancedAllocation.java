@@ -1,11 +1,12 @@
 package dev.stowage.simulator.internal.plugins.noderesources;
 
 import dev.stowage.simulator.framework.ScorePlugin;
+import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.NodeInfo;
 import java.util.Arrays;
 import java.util.List;
 
-/** Prefers the nodes whose resources the pod would leave more evenly used than it found them. */
+/** Prefers the nodes whose resources the pod would leave evenly used: in newer versions, more so than it found them. */
 public record BalancedAllocation(List<ScoredResource> resources) implements ScorePlugin {
     private static final int HALF = MAX_SCORE / 2;
 
@@ -24,6 +25,7 @@ public record BalancedAllocation(List<ScoredResource> resources) implements Scor
         if (Arrays.stream(demands).allMatch(demand -> demand.wanted() == 0)) {
             return;
         }
+        boolean byChange = request.cluster().objects().version().has(Behaviour.BALANCE_SCORED_BY_CHANGE);
         double[] before = new double[demands.length];
         double[] after = new double[demands.length];
         for (int i = 0; i < request.nodes().size(); i++) {
@@ -37,7 +39,8 @@ public record BalancedAllocation(List<ScoredResource> resources) implements Scor
                     after[count++] = Math.min(1, (requested + (double) demand.wanted()) / allocatable);
                 }
             }
-            scores[i] = (long) HALF + (HALF + balance(after, count) - balance(before, count)) / 2;
+            int balance = balance(after, count);
+            scores[i] = byChange ? HALF + (HALF + balance - balance(before, count)) / 2 : balance;
         }
     }
 

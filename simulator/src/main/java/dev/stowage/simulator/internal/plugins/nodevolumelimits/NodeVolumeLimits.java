@@ -12,6 +12,7 @@ import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.internal.Phrases;
+import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.storage.Attachment;
@@ -32,14 +33,33 @@ public final class NodeVolumeLimits implements BuiltInFilter {
 
     private record Excess(String driver, long wanted, long attached, int limit) {}
 
-    private record LimitFilter(Set<Attachable> wanted, Storage storage) implements NodeFilter {
+    private record LimitFilter(Set<Attachable> wanted, List<String> requiredDrivers, Storage storage)
+            implements NodeFilter {
         @Override
         public Verdict filter(NodeInfo node) {
-            return excess(node).isEmpty() ? Verdict.FITS : FULL;
+            return missingDriver(node)
+                    .map(driver -> Verdict.rejected(driver + " CSI driver is not installed on the node")
+                            .lasting())
+                    .orElseGet(() -> excess(node).isEmpty() ? Verdict.FITS : FULL);
+        }
+
+        /** A new node of which no CSINode is known is taken to get the cluster's drivers. */
+        private Optional<String> missingDriver(NodeInfo node) {
+            Map<String, NodeCsiDriver> drivers = node.spec().csiDrivers();
+            if (requiredDrivers.isEmpty() || (node.spec().planned() && drivers.isEmpty())) {
+                return Optional.empty();
+            }
+            return requiredDrivers.stream()
+                    .filter(driver ->
+                            !drivers.getOrDefault(driver, NodeCsiDriver.ABSENT).installed())
+                    .findFirst();
         }
 
         @Override
         public List<String> details(List<NodeInfo> nodes) {
+            if (missingDriver(nodes.get(0)).isPresent()) {
+                return List.of("its CSIDriver has preventPodSchedulingIfMissing");
+            }
             Excess excess = excess(nodes.get(0)).orElseThrow();
             return List.of("needs " + Phrases.count(excess.wanted(), "volume") + " of " + excess.driver() + "; "
                     + Phrases.node(nodes.get(0)) + " has " + excess.attached() + " attached, of at most "
@@ -84,10 +104,19 @@ public final class NodeVolumeLimits implements BuiltInFilter {
 
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
+        if (pod.volumes().isEmpty()) {
+            return ClassWideFilter.SKIP_CLASS;
+        }
         Storage storage = cluster.objects().storage();
-        return pod.volumes().isEmpty()
-                ? ClassWideFilter.SKIP_CLASS
-                : new LimitFilter(Attachable.of(pod, storage), storage);
+        Set<Attachable> wanted = Attachable.of(pod, storage);
+        List<String> required = cluster.objects().version().has(Behaviour.REQUIRED_CSI_DRIVERS)
+                ? wanted.stream()
+                        .map(Attachable::driver)
+                        .filter(storage::isRequired)
+                        .sorted()
+                        .toList()
+                : List.of();
+        return new LimitFilter(wanted, required, storage);
     }
 
     @Override
@@ -104,7 +133,8 @@ public final class NodeVolumeLimits implements BuiltInFilter {
                 Hints.ownVolumeClaim(),
                 EventResource.VOLUME_CLAIM.on(Action.UPDATE, Action.DELETE).wakesAll(),
                 EventResource.VOLUME.on().wakesAll(),
-                EventResource.STORAGE_CLASS.on().wakesAll());
+                EventResource.STORAGE_CLASS.on().wakesAll(),
+                EventResource.CSI_DRIVER.on().wakesAll());
     }
 
     private static boolean mayShareAVolume(PodInfo pod, ClusterChange<PodInfo> change) {

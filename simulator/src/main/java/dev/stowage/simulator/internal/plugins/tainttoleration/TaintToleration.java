@@ -9,9 +9,11 @@ import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.internal.Phrases;
+import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.Taint;
 import java.util.List;
 
 /** Keeps a pod off nodes with a NoSchedule or NoExecute taint that it does not tolerate. */
@@ -19,10 +21,23 @@ public final class TaintToleration implements BuiltInFilter {
     private static final Verdict TAINTED =
             Verdict.rejected("node(s) had untolerated taint(s)").lasting().unresolvable();
 
-    private record TaintFilter(NodeRules rules) implements ClassWideFilter {
+    private record TaintFilter(NodeRules rules, boolean namesTheTaint) implements ClassWideFilter {
         @Override
         public Verdict filter(NodeInfo node) {
-            return rules.tolerates(node.spec()) ? Verdict.FITS : TAINTED;
+            if (rules.tolerates(node.spec())) {
+                return Verdict.FITS;
+            }
+            return namesTheTaint
+                    ? Verdict.rejected(() -> List.of(naming(node))).lasting().unresolvable()
+                    : TAINTED;
+        }
+
+        private String naming(NodeInfo node) {
+            Taint first = node.spec().taints().stream()
+                    .filter(taint -> taint.repels(rules.tolerations()))
+                    .findFirst()
+                    .orElseThrow();
+            return "node(s) had untolerated taint {" + first.key() + ": " + first.value() + "}";
         }
 
         @Override
@@ -36,7 +51,8 @@ public final class TaintToleration implements BuiltInFilter {
 
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
-        return new TaintFilter(pod.shape().nodeRules());
+        return new TaintFilter(
+                pod.shape().nodeRules(), !cluster.objects().version().has(Behaviour.UNNAMED_TAINTS));
     }
 
     @Override

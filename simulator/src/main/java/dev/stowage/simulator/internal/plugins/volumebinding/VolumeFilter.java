@@ -14,8 +14,11 @@ import dev.stowage.snapshot.storage.VolumeInfo;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +101,32 @@ record VolumeFilter(List<Settled> settled, List<WaitingClaim> waiting) implement
                 .map(fault -> fault.detail().get())
                 .distinct()
                 .toList();
+    }
+
+    /** By class, what the claims would take of existing volumes; or, if they take none, of the node's free space. */
+    Collection<VolumeScore.Share> sharesOn(NodeSpec node) {
+        Map<String, VolumeScore.Share> existing = new HashMap<>();
+        Map<String, VolumeScore.Share> provisioned = new HashMap<>();
+        for (VolumeBindingChoice choice : bind(node).choices()) {
+            WaitingClaim claim = waiting.stream()
+                    .filter(other -> other.key().equals(choice.claim()))
+                    .findFirst()
+                    .orElseThrow();
+            String name = claim.storageClass().name();
+            Optional<VolumeInfo> volume = claim.storage().volume(choice.volumeName());
+            if (volume.isPresent()) {
+                existing.merge(
+                        name, new VolumeScore.Share(claim.size(), volume.get().size()), VolumeScore.Share::plus);
+            } else {
+                claim.spaceOn(node, 0)
+                        .ifPresent(space -> provisioned.merge(
+                                name,
+                                new VolumeScore.Share(claim.size(), space.total()),
+                                (sum, next) ->
+                                        new VolumeScore.Share(sum.requested() + next.requested(), sum.offered())));
+            }
+        }
+        return existing.isEmpty() ? provisioned.values() : existing.values();
     }
 
     Object signature() {

@@ -5,6 +5,7 @@ import dev.stowage.snapshot.devices.ClaimSpec;
 import dev.stowage.snapshot.devices.DeviceClassInfo;
 import dev.stowage.snapshot.devices.DeviceConfig;
 import dev.stowage.snapshot.devices.SliceInfo;
+import dev.stowage.snapshot.devices.TaintRule;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Interner;
 import dev.stowage.snapshot.internal.convert.Metadata;
@@ -16,6 +17,10 @@ import io.fabric8.kubernetes.api.model.resource.v1.AllocationResult;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClaim;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClassSpec;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceTaint;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceTaintRule;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceTaintRuleSpec;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceTaintSelector;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaim;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaimSpec;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaimStatus;
@@ -82,6 +87,20 @@ public final class DeviceConverter {
                         config -> ClaimSpecs.config(DeviceConfig.Source.CLASS, null, config.getOpaque())),
                 resource.isEmpty() ? null : resource,
                 created(Metadata.of(deviceClass)));
+    }
+
+    /** A rule without a selector taints every device, as it does in the scheduler. */
+    public TaintRule taintRule(DeviceTaintRule rule) {
+        DeviceTaintRuleSpec spec = Fields.required("spec", rule.getSpec());
+        DeviceTaintSelector selector =
+                spec.getDeviceSelector() == null ? new DeviceTaintSelector() : spec.getDeviceSelector();
+        DeviceTaint taint = Fields.required("spec.taint", spec.getTaint());
+        return new TaintRule(
+                Metadata.name(rule),
+                selector.getDriver(),
+                selector.getPool(),
+                selector.getDevice(),
+                Fields.in("spec.taint", () -> Slices.taint(taint)));
     }
 
     private ClaimSpec spec(String field, @Nullable ResourceClaimSpec spec) {

@@ -138,7 +138,7 @@ final class Slices {
                 name, values("counters", counters, counter -> Quantities.of("value", counter.getValue())));
     }
 
-    private static Taint taint(DeviceTaint taint) {
+    static Taint taint(DeviceTaint taint) {
         return new Taint(Fields.text(taint.getKey()), Fields.text(taint.getValue()), Fields.text(taint.getEffect()));
     }
 

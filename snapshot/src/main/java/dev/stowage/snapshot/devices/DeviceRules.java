@@ -1,0 +1,9 @@
+package dev.stowage.snapshot.devices;
+
+import dev.stowage.snapshot.model.KubernetesVersion;
+import java.util.List;
+
+/** What bears on every device at once: the version of Kubernetes, and the taint rules by name. */
+record DeviceRules(KubernetesVersion version, List<TaintRule> taints) {
+    static final DeviceRules DEFAULT = new DeviceRules(KubernetesVersion.parse("1.36.2"), List.of());
+}
