@@ -90,11 +90,14 @@ final class VirtualAutoscaler {
                             + " take longer to start than --max-node-provision-time, so they are given up");
             remove(failure.node(), failure.group(), failure.cause());
         }
-        growth.purchases().forEach(purchase -> world.nodes().buy(purchase.offering()));
-        for (NodeGroup group :
-                growth.purchases().map(purchase -> purchase.offering().group()).distinct()) {
+        Set<String> backedOff = memory.backedOffGroups(world.agenda().instant());
+        for (NodeGroup group : world.fleet().groups().all()) {
             Vector<Purchase> bought = growth.purchases()
                     .filter(purchase -> purchase.offering().group().equals(group));
+            if (bought.isEmpty() || backedOff.contains(group.name())) {
+                continue;
+            }
+            bought.forEach(purchase -> world.nodes().buy(purchase.offering()));
             world.logbook()
                     .trace(
                             TraceEntry.Kind.SCALED_UP,
