@@ -3,7 +3,7 @@ package dev.stowage.estimator.overview;
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
-import dev.stowage.estimator.internal.MachineSize;
+import dev.stowage.estimator.internal.CoreEquivalents;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
@@ -44,9 +44,9 @@ public final class NodeOverview {
         Resources held = pods.foldLeft(Resources.NONE, (sum, pod) -> sum.plus(pod.held()));
         // On an overcommitted node the shares must still add up to no more than the whole.
         double whole = Math.max(
-                MachineSize.of(info.spec().allocatable(), gpus.cards()),
-                MachineSize.of(info.requested(), gpus.cards()));
-        double share = whole == 0 ? 0 : MachineSize.of(held, gpus.cardsHeldBy(namespace)) / whole;
+                CoreEquivalents.of(info.spec().allocatable(), gpus.cards()),
+                CoreEquivalents.of(info.requested(), gpus.cards()));
+        double share = whole == 0 ? 0 : CoreEquivalents.of(held, gpus.cardsHeldBy(namespace)) / whole;
         return new NamespaceUse(
                 namespace,
                 pods.size(),
