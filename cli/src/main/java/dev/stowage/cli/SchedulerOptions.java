@@ -18,6 +18,12 @@ final class SchedulerOptions {
     @Nullable
     Path file;
 
+    @Option(
+            names = "--assume-packed",
+            description =
+                    "Takes it that pods land where they are packed, and skips the check against the scheduler's own choices.")
+    boolean assumePacked;
+
     private final Lazy<SchedulerConfiguration> configuration =
             Lazy.of(() -> file == null ? SchedulerConfiguration.defaults() : SchedulerConfiguration.read(file));
 
@@ -26,7 +32,8 @@ final class SchedulerOptions {
     }
 
     Settings settings() {
-        return Settings.defaults().withScheduler(configuration());
+        Settings settings = Settings.defaults().withScheduler(configuration());
+        return assumePacked ? settings.assumePacked() : settings;
     }
 
     SchedulerPluginRunner runner() {

@@ -81,7 +81,8 @@ class WhatIfTest {
     @CsvSource({
         "plan, --scale=deploy/shop/web=36, 0",
         "plan, --scale=sts/shop/db=7, 1",
-        "drain, --node=apps-a1, 0",
+        "drain, --node=gpu-a1, 0",
+        "drain, --node=apps-a1, 1",
         "drain, --node=apps-a2, 1",
         "drain, --consolidate, 0",
         "capacity, --of=job/ml/embed, 0",

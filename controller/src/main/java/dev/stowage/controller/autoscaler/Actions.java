@@ -4,11 +4,10 @@ import dev.stowage.controller.internal.Connections;
 import dev.stowage.controller.provider.Machine;
 import dev.stowage.controller.provider.NodeProvider;
 import dev.stowage.estimator.groups.Offering;
+import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.Metadata;
 import dev.stowage.snapshot.model.ObjectKey;
-import dev.stowage.snapshot.model.PodInfo;
-import dev.stowage.snapshot.model.PodState;
 import dev.stowage.snapshot.model.Taint;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
@@ -59,15 +58,8 @@ final class Actions {
     List<Pod> podsKeeping(String node) {
         CoreConverter converter = new CoreConverter();
         return api.podsOn(node).stream()
-                .filter(pod -> keepsItsNode(converter.pod(pod)))
+                .filter(pod -> EvictionRules.keepsItsNode(converter.pod(pod)))
                 .toList();
-    }
-
-    private static boolean keepsItsNode(PodInfo pod) {
-        return pod.state().phase() != PodState.Phase.FINISHED
-                && !pod.isDaemon()
-                && !pod.isMirror()
-                && !"true".equals(pod.annotations().get("cluster-autoscaler.kubernetes.io/daemonset-pod"));
     }
 
     void awaitScheduler() {

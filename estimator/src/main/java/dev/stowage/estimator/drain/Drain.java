@@ -1,7 +1,6 @@
 package dev.stowage.estimator.drain;
 
 import dev.stowage.estimator.Assignment;
-import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.model.PodInfo;
@@ -9,19 +8,32 @@ import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.Optional;
 
-/**
- * The answer to "can these nodes go?".
- *
- * @param nodes in the order in which they were tried, which is the order in which to drain them
- * @param pendingPlaced the pending pods that were given room before any node was drained
- * @param stillPending the pending pods that have no room even then
- */
-public record Drain(
-        Vector<NodeDrain> nodes,
-        Vector<Assignment> pendingPlaced,
-        Vector<PodInfo> stillPending,
-        Vector<NotEvaluated> notEvaluated,
-        Vector<String> warnings) {
+/** The answer to "can these nodes go?". Get it from a {@link Drainer}. Immutable. */
+public final class Drain {
+    private final Vector<NodeDrain> nodes;
+    private final PendingRoom pending;
+    private final Vector<NotEvaluated> notEvaluated;
+    private final Vector<String> warnings;
+    private final boolean assumesNoBudgets;
+
+    Drain(
+            Vector<NodeDrain> nodes,
+            PendingRoom pending,
+            Vector<NotEvaluated> notEvaluated,
+            Vector<String> warnings,
+            boolean assumesNoBudgets) {
+        this.nodes = nodes;
+        this.pending = pending;
+        this.notEvaluated = notEvaluated;
+        this.warnings = warnings;
+        this.assumesNoBudgets = assumesNoBudgets;
+    }
+
+    /** Nodes that go together are in the order in which to drain them, once all of them are cordoned. */
+    public Vector<NodeDrain> nodes() {
+        return nodes;
+    }
+
     public Vector<NodeDrain> removable() {
         return nodes.filter(NodeDrain::removable);
     }
@@ -30,14 +42,35 @@ public record Drain(
         return nodes.find(node -> node.name().equals(name)).toJavaOptional();
     }
 
+    /** The pending pods that were given room before any node was drained. */
+    public Vector<Assignment> pendingPlaced() {
+        return pending.placed();
+    }
+
+    /** The pending pods that have no room even then. */
+    public Vector<PodInfo> stillPending() {
+        return pending.left();
+    }
+
+    public Vector<NotEvaluated> notEvaluated() {
+        return notEvaluated;
+    }
+
+    public Vector<String> warnings() {
+        return warnings;
+    }
+
+    /** Whether the input has no disruption budget, and cannot show that the cluster has none. */
+    public boolean assumesNoBudgets() {
+        return assumesNoBudgets;
+    }
+
     /** What the removable nodes cost. Empty if one has no price. It is a saving only if they can go together. */
     public Optional<BigDecimal> savingPerHour(NodeGroups groups) {
         return removable()
                 .foldLeft(
                         Optional.of(BigDecimal.ZERO),
-                        (sum, node) ->
-                                sum.flatMap(known -> groups.groupOf(node.info().spec())
-                                        .flatMap(NodeGroup::pricePerHour)
-                                        .map(known::add)));
+                        (sum, node) -> sum.flatMap(
+                                known -> groups.priceOf(node.info().spec()).map(known::add)));
     }
 }

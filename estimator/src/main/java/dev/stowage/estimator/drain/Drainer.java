@@ -1,7 +1,5 @@
 package dev.stowage.estimator.drain;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.changes.NodeSelection;
 import dev.stowage.estimator.groups.NodeGroups;
@@ -13,16 +11,20 @@ import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /**
- * Simulates drains, with the Cluster Autoscaler's rules for pods that block and the eviction API's for disruption
- * budgets. A draining node stays in the cluster, tainted, while its pods move. Pending pods that fit are given their
- * room first. Immutable, and safe for several threads.
+ * Says which nodes can go. Immutable, and safe for several threads.
+ *
+ * <ul>
+ *   <li>A node follows the rules of whoever runs it: Karpenter's, or else the Cluster Autoscaler's. Disruption budgets
+ *       follow the eviction API.
+ *   <li>Its pods must all find a node by the scheduler's own choices, whether they return by name, in reverse or smallest
+ *       first. With {@link Settings#assumePacked} it is enough that they can be packed.
+ *   <li>Pending pods that fit are given their room first. A draining node stays in the cluster, tainted, while its pods move.
+ * </ul>
  */
 public final class Drainer {
     /** Pods that block a drain unless they are allowed. Each stands for one of the autoscaler's {@code --skip-nodes-with} flags. */
@@ -85,13 +87,7 @@ public final class Drainer {
 
     /** Each of some nodes alone, while all others stay. */
     public Drain each(Cluster cluster, Predicate<NodeInfo> which) {
-        Draining draining = new Draining(cluster, settings, disrupted, List.of());
-        List<NodeInfo> nodes = draining.nodes();
-        Destinations destinations = draining.destinations(nodes, List.of());
-        return draining.answer(nodes.stream()
-                .filter(which)
-                .map(node -> draining.rehearse(node, destinations))
-                .toList());
+        return new Draining(cluster, settings, disrupted, List.of()).each(which);
     }
 
     /**
@@ -102,13 +98,7 @@ public final class Drainer {
     public Drain together(Cluster cluster, Collection<String> names) {
         SortedSet<String> leaving = new TreeSet<>(names);
         NodeSelection.requireKnown(leaving, cluster);
-        Draining draining = new Draining(cluster, settings, disrupted, leaving);
-        Map<Boolean, List<NodeInfo>> leaves =
-                draining.nodes().stream().collect(Collectors.partitioningBy(node -> leaving.contains(node.name())));
-        Destinations destinations = draining.destinations(requireNonNull(leaves.get(false)), List.of());
-        return draining.answer(requireNonNull(leaves.get(true)).stream()
-                .map(node -> draining.drain(node, destinations))
-                .toList());
+        return new Draining(cluster, settings, disrupted, leaving).together(leaving);
     }
 
     /** A set of nodes that can go together, within the groups' {@code minSize} and sparing those with scale-down disabled. */
@@ -119,6 +109,6 @@ public final class Drainer {
     /** As {@link #consolidate(Cluster, NodeGroups)}, among some candidates. The other nodes take pods, and are not in the answer. */
     public Drain consolidate(Cluster cluster, NodeGroups groups, Predicate<NodeInfo> candidates) {
         Draining draining = new Draining(cluster, settings, disrupted, List.of());
-        return draining.answer(new Consolidation(draining, groups, settings).among(candidates));
+        return new Consolidation(draining, groups, settings).among(candidates);
     }
 }

@@ -5,15 +5,16 @@ import io.vavr.collection.Vector;
 import java.util.Optional;
 
 /**
- * Why a node cannot go.
+ * One reason why a node cannot go.
  *
  * @param pod the pod that blocks it or has nowhere to go; empty when the node itself is the reason
  * @param details the figures and objects at fault
+ * @param remedy the flag or change that lifts it, in words; empty where none should
  */
-public record Obstacle(Reason reason, Optional<PodInfo> pod, Vector<String> details) {
+public record Obstacle(Reason reason, Optional<PodInfo> pod, Vector<String> details, Optional<String> remedy) {
     /** The Cluster Autoscaler's reasons, and some for what it has no word for. */
     public enum Reason {
-        /** No other node takes the pod. */
+        /** No other node takes the pod, or none is left for it after the scheduler's own choices for the others. */
         NO_PLACE_TO_MOVE_PODS,
         /** No known controller would create the pod again. */
         NOT_REPLICATED,
@@ -26,6 +27,10 @@ public record Obstacle(Reason reason, Optional<PodInfo> pod, Vector<String> deta
         /** Several budgets select the pod, which the eviction API refuses. */
         MULTIPLE_PDBS,
         SCALE_DOWN_DISABLED_ANNOTATION,
+        /** Karpenter runs the node, and it or one of its pods has {@code karpenter.sh/do-not-disrupt}. */
+        DO_NOT_DISRUPT_ANNOTATION,
+        /** Karpenter has registered the node, and still waits for it to start. */
+        NOT_INITIALIZED,
         /** The node runs the control plane or etcd. */
         CONTROL_PLANE_NODE,
         NODE_GROUP_MIN_SIZE_REACHED,
@@ -34,15 +39,19 @@ public record Obstacle(Reason reason, Optional<PodInfo> pod, Vector<String> deta
         NOT_UNDERUTILIZED,
         /** The node takes pods from others that go. */
         RECEIVES_PODS,
-        /** There is no answer on whether the pod can move. */
+        /** There is no answer on whether the pod can move, or the node's pods are not in the input. */
         NOT_EVALUATED
     }
 
-    static Obstacle of(Reason reason, PodInfo pod, String detail) {
-        return new Obstacle(reason, Optional.of(pod), Vector.of(detail));
+    public static Obstacle of(Reason reason, PodInfo pod, String detail) {
+        return new Obstacle(reason, Optional.of(pod), Vector.of(detail), Optional.empty());
     }
 
-    static Obstacle of(Reason reason, String detail) {
-        return new Obstacle(reason, Optional.empty(), Vector.of(detail));
+    public static Obstacle of(Reason reason, String detail) {
+        return new Obstacle(reason, Optional.empty(), Vector.of(detail), Optional.empty());
+    }
+
+    public Obstacle liftedBy(String change) {
+        return new Obstacle(reason, pod, details, Optional.of(change));
     }
 }

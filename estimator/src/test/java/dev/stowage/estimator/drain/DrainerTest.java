@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stowage.estimator.Assignment;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.InputException;
@@ -222,7 +223,7 @@ class DrainerTest {
     }
 
     @Test
-    void aPodWithFewChoicesIsNotCrowdedOutByALargerOne() {
+    void inAPackingAPodWithFewChoicesIsNotCrowdedOutByALargerOne() {
         given(
                 pod("big-1").cpu("3").on("n1").build(),
                 pod("picky-1")
@@ -231,7 +232,7 @@ class DrainerTest {
                         .on("n1")
                         .build(),
                 pod("other-1").on("n3").build());
-        assertThat(reason(new Drainer())).isEmpty();
+        assertThat(reason(new Drainer(Settings.defaults().assumePacked()))).isEmpty();
     }
 
     @Test
@@ -253,7 +254,7 @@ class DrainerTest {
     @Test
     void consolidationKeepsTheMinimumSizeAndGivesTheSaving() {
         given(node("pool").group(Map.of("minSize", 1, "pricePerHour", 0.25)));
-        Drain drain = consolidate(new Drainer());
+        Drain drain = consolidate(new Drainer(Settings.defaults().assumeWholeInput()));
         assertThat(reason(drain, "n3")).contains(Obstacle.Reason.NODE_GROUP_MIN_SIZE_REACHED);
         assertThat(drain.savingPerHour(NodeGroups.of(Cluster.of(objects))).orElseThrow())
                 .isEqualByComparingTo("0.5");
@@ -278,7 +279,7 @@ class DrainerTest {
     @ValueSource(strings = {"control-plane", "master", "etcd"})
     void consolidationNeverTakesANodeWithAControlPlaneRole(String role) {
         objects.get(0).getMetadata().getLabels().put("node-role.kubernetes.io/" + role, "");
-        Drain drain = consolidate(new Drainer());
+        Drain drain = consolidate(new Drainer(Settings.defaults().assumeWholeInput()));
         assertThat(reason(drain, "n1")).contains(Obstacle.Reason.CONTROL_PLANE_NODE);
         assertThat(reason(drain, "n2")).isEmpty();
     }

@@ -44,6 +44,22 @@ public record PodShape(
                 unsupported);
     }
 
+    public PodShape withPodRules(PodRules rules) {
+        return new PodShape(
+                requests,
+                nonZeroRequests,
+                nodeRules,
+                rules,
+                hostPorts,
+                priority,
+                preempts,
+                schedulerName,
+                images,
+                localVolumes,
+                nodeFeatures,
+                unsupported);
+    }
+
     public PodShape withNodeRules(NodeRules rules) {
         return new PodShape(
                 requests,

@@ -8,6 +8,7 @@ import dev.stowage.cli.internal.document.Table;
 import dev.stowage.cli.internal.document.Text;
 import dev.stowage.cli.internal.document.Tree;
 import dev.stowage.estimator.Assignment;
+import dev.stowage.estimator.drain.Concentration;
 import dev.stowage.estimator.drain.Drain;
 import dev.stowage.estimator.drain.NodeDrain;
 import dev.stowage.estimator.drain.Obstacle;
@@ -84,7 +85,21 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                                         use.devices().stream()
                                                 .mapToObj(DrainAnswer::rounded)
                                                 .findFirst()))
-                .putIf(node.removable(), "moves", node.moves().map(PodTrees::placement));
+                .put("blockers", node.blockers().map(Blockers::tree))
+                .putIf(node.removable(), "moves", node.moves().map(PodTrees::placement))
+                .putIf(
+                        !node.concentrations().isEmpty(),
+                        "concentrations",
+                        node.concentrations().map(DrainAnswer::concentration))
+                .putIf(!node.withoutRequests().isEmpty(), "withoutRequests", node.withoutRequests())
+                .putIf(!node.withoutController().isEmpty(), "withoutController", node.withoutController());
+    }
+
+    private static Tree concentration(Concentration one) {
+        return new Tree()
+                .put("kind", one.workload().kind())
+                .put("workload", one.namespace() + "/" + one.workload().name())
+                .put(Text.flagValue(one.scope()), one.place());
     }
 
     private static boolean isAboutRoom(Obstacle obstacle) {
@@ -99,27 +114,54 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
     public Document document() {
         Vector<NodeDrain> going = drain.removable();
         Vector<NodeDrain> staying = drain.nodes().filter(node -> !node.removable());
-        Vector<NodeDrain> held =
-                staying.filter(node -> node.obstacle().flatMap(Obstacle::pod).isPresent());
+        Vector<NodeDrain> held = staying.filter(
+                node -> node.blockers().exists(obstacle -> obstacle.pod().isPresent()));
         Document document = new Document(headline())
                 .figure(going.size(), "nodes can go")
                 .figure(staying.size(), "stay")
                 .figure(going.flatMap(NodeDrain::moves).size(), "pods move")
                 .trouble(held.size(), "held by a pod");
+        int unknown = staying.count(node -> node.blockers().forAll(DrainAnswer::isDoubt));
+        if (unknown > 0) {
+            document.caveat("There is no answer for " + Phrases.count(unknown, "node") + ".");
+        }
         pendingNote().ifPresent(document::note);
+        if (mode != Mode.EACH && going.size() > 1) {
+            document.note("Cordon all of them first, and then drain them in this order.");
+        }
         return document.add(table())
-                .section("In the way", Block.items(held.map(DrainAnswer::inTheWay)))
+                .section("In the way", Blockers.of(staying, NodeDrain::name, DrainAnswer::toLift))
+                .section("Left on one node or in one zone", concentrations(going))
+                .section(
+                        "Moved with no request, so no room is kept for them",
+                        pods(going.flatMap(NodeDrain::withoutRequests)))
+                .section(
+                        "Evicted for good, since no controller creates them again",
+                        pods(going.flatMap(NodeDrain::withoutController)))
                 .section("Nodes that can go", NodeChart.of(going.map(this::card)))
                 .section("Nodes that stay", NodeChart.of(staying.map(this::card)))
                 .folded("Moves", moves(going.filter(node -> !node.moves().isEmpty())));
     }
 
-    private static Block.Item inTheWay(NodeDrain node) {
-        Obstacle obstacle = node.obstacle().orElseThrow();
-        return new Block.Item(
-                Text.camelCase(obstacle.reason()),
-                obstacle.pod().orElseThrow() + ", on " + node.name(),
-                obstacle.details());
+    /** The table has already said all that there is to say of a blocker with no pod and no remedy. */
+    private static Vector<Obstacle> toLift(NodeDrain node) {
+        return node.blockers()
+                .filter(obstacle -> obstacle.pod().isPresent()
+                        || obstacle.remedy().isPresent()
+                        || node.blockers().size() > 1);
+    }
+
+    private Block concentrations(Vector<NodeDrain> going) {
+        return Block.list(going.flatMap(node -> node.concentrations()
+                        .map(one -> one.workload().kind() + " " + one.namespace() + "/"
+                                + one.workload().name()
+                                + (one.scope() == Concentration.Scope.NODE ? ": on " : ": in ") + one.place()
+                                + (mode == Mode.EACH ? ", without " + node.name() : "")))
+                .distinct());
+    }
+
+    private static Block pods(Vector<PodInfo> pods) {
+        return Block.list(Text.workloads(pods));
     }
 
     private NodeChart.Card card(NodeDrain node) {
@@ -130,7 +172,7 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                         + node.obstacle()
                                 .map(obstacle -> ", " + Text.camelCase(obstacle.reason()))
                                 .orElse(""),
-                groups.groupOf(node.info().spec()).flatMap(NodeGroup::pricePerHour),
+                groups.priceOf(node.info().spec()),
                 Vector.of(why(node)));
     }
 
@@ -173,23 +215,28 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                     Text.percent(use.cpu(), 1),
                     Text.percent(use.memory(), 1),
                     use.devices().isPresent() ? Text.percent(use.devices().getAsDouble(), 1) : "",
-                    node.obstacle()
-                            .map(obstacle -> obstacle.reason() == Obstacle.Reason.NOT_EVALUATED ? "unknown" : "no")
-                            .orElse("yes"),
+                    node.removable() ? "yes" : node.blockers().forAll(DrainAnswer::isDoubt) ? "unknown" : "no",
                     why(node));
         }
         return table;
     }
 
+    private static boolean isDoubt(Obstacle obstacle) {
+        return obstacle.reason() == Obstacle.Reason.NOT_EVALUATED;
+    }
+
     private static String why(NodeDrain node) {
-        return node.obstacle()
-                .map(obstacle -> Text.camelCase(obstacle.reason()) + ": "
-                        + obstacle.pod()
-                                .map(PodInfo::toString)
-                                .orElseGet(() -> obstacle.details().mkString("; ")))
-                .orElseGet(() -> node.moves().isEmpty()
-                        ? "no pod has to move"
-                        : "room for its " + Phrases.count(node.moves().size(), "pod"));
+        if (!node.removable()) {
+            return Blockers.summary(node.blockers());
+        }
+        return node.moves().isEmpty()
+                ? "no pod has to move"
+                : "room for its " + Phrases.count(node.moves().size(), "pod");
+    }
+
+    @Override
+    public Seq<String> assumptions() {
+        return drain.assumesNoBudgets() ? Vector.of(Blockers.NO_BUDGETS) : Vector.empty();
     }
 
     @Override
@@ -202,10 +249,11 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
         return drain.notEvaluated();
     }
 
-    /** A consolidation chooses its own nodes, so one that stays is no failure. */
+    /** A consolidation chooses its own nodes, so one that stays is no failure, unless it was not evaluated. */
     @Override
     public boolean leavesPodsUnplaced() {
         return !drain.stillPending().isEmpty()
+                || drain.nodes().exists(node -> node.blockers().exists(DrainAnswer::isDoubt))
                 || (mode != Mode.CONSOLIDATE && !drain.nodes().forAll(NodeDrain::removable));
     }
 }

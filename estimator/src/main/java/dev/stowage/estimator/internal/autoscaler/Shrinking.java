@@ -67,7 +67,7 @@ final class Shrinking {
         this.settings = settings;
         this.view = view;
         this.now = now;
-        drainer = new Drainer(settings);
+        drainer = new Drainer(settings.assumeWholeInput());
         usesBefore = before.uses;
         unneededSince = new HashMap<>(before.unneededSince);
         blocked = new HashMap<>(before.blocked);

@@ -1,15 +1,9 @@
-package dev.stowage.estimator.drain;
-
-import static java.util.Objects.requireNonNull;
+package dev.stowage.estimator.internal.drain;
 
 import dev.stowage.estimator.internal.FreeRoom;
-import dev.stowage.estimator.internal.packing.Refusal;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.SchedulingCycle;
-import dev.stowage.simulator.framework.FilterPlugin;
-import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.snapshot.ClusterSnapshot;
-import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeRules;
@@ -17,7 +11,6 @@ import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodRules;
 import dev.stowage.snapshot.model.PodShape;
 import dev.stowage.snapshot.model.Resources;
-import io.vavr.collection.Vector;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * like pod went, and passes full nodes by arithmetic, so a move costs about the same in a cluster of any size.
  */
 final class Destinations {
-    private static final int NODES_QUOTED = 50;
 
     /** Pods that are likely to fit the same nodes. Their zone stands for their volumes. */
     private record Likeness(
@@ -77,10 +68,8 @@ final class Destinations {
     Destinations(ClusterSnapshot snapshot, SchedulerPluginRunner runner, List<NodeInfo> stay, List<NodeInfo> mightGo) {
         this.snapshot = snapshot;
         this.runner = runner;
-        stay.stream().filter(node -> node.spec().ready()).forEach(node -> staying.add(new Target(node)));
-        mightGo.stream()
-                .filter(node -> node.spec().ready())
-                .forEach(node -> undecided.put(node.name(), new Target(node)));
+        stay.stream().filter(Cordon::isOpen).forEach(node -> staying.add(new Target(node)));
+        mightGo.stream().filter(Cordon::isOpen).forEach(node -> undecided.put(node.name(), new Target(node)));
     }
 
     /** Puts the pod on a node other than its own, and returns that node's name. */
@@ -117,7 +106,9 @@ final class Destinations {
             return false;
         }
         NodeInfo node = snapshot.nodeInfo(target.name);
-        if (!cycle.filter(node).fits() || !cycle.place(node).fits()) {
+        if (!Cordon.isOpen(node)
+                || !cycle.filter(node).fits()
+                || !cycle.place(node).fits()) {
             return false;
         }
         target.add(demand, -1);
@@ -145,48 +136,7 @@ final class Destinations {
         undecided.remove(name);
     }
 
-    /** What the nodes say to a pod that {@link #place} could not place: a doubt if there is any, or else each plugin's objection. */
-    Refusal refusalOf(PodInfo pod, NodeInfo from) {
-        SchedulingCycle cycle = runner.startCycle(snapshot, pod);
-        Map<String, List<NodeInfo>> byPlugin = new HashMap<>();
-        for (Target target :
-                Stream.concat(staying.stream(), undecided.values().stream()).toList()) {
-            if (!target.name.equals(from.name())) {
-                NodeInfo node = snapshot.nodeInfo(target.name);
-                Verdict verdict = cycle.filter(node);
-                if (verdict.outcome() != Verdict.Outcome.REJECTED) {
-                    return new Refusal(
-                            verdict.fits()
-                                    ? Verdict.notEvaluated("passes the filters on " + node.name()
-                                            + ", but a plugin refuses it in Reserve")
-                                    : verdict,
-                            List.of());
-                }
-                byPlugin.computeIfAbsent(verdict.plugin(), unused -> new ArrayList<>())
-                        .add(node);
-            }
-        }
-        // The last plugin to object comes first: those are the nodes that came closest.
-        List<String> details = Vector.ofAll(runner.filtersFor(pod))
-                .reverse()
-                .map(FilterPlugin::name)
-                .filter(byPlugin::containsKey)
-                .map(plugin -> objection(cycle, requireNonNull(byPlugin.get(plugin))))
-                .toJavaList();
-        return new Refusal(
-                Verdict.rejected("no place"),
-                details.isEmpty() ? List.of("no other node is ready to take it") : details);
-    }
-
-    private static String objection(SchedulingCycle cycle, List<NodeInfo> nodes) {
-        Verdict first = cycle.filter(nodes.get(0));
-        List<NodeInfo> alike = nodes.stream()
-                .limit(NODES_QUOTED)
-                .filter(node -> cycle.filter(node).reasons().equals(first.reasons()))
-                .toList();
-        List<String> details = cycle.details(first, alike);
-        return Phrases.count(nodes.size(), "node") + ", " + first.plugin()
-                + (alike.size() < nodes.size() ? "; on " + alike.size() + " of them: " : ": ")
-                + String.join("; ", details.isEmpty() ? first.reasons() : details);
+    void placeAt(dev.stowage.estimator.Assignment move) {
+        runner.schedulePod(snapshot, move.pod(), move.node());
     }
 }

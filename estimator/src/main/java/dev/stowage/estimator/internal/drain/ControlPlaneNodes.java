@@ -1,4 +1,4 @@
-package dev.stowage.estimator.drain;
+package dev.stowage.estimator.internal.drain;
 
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;

@@ -1,0 +1,90 @@
+package dev.stowage.estimator.internal.drain;
+
+import dev.stowage.estimator.Assignment;
+import dev.stowage.estimator.Settings;
+import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.simulator.loop.SchedulerRun;
+import dev.stowage.simulator.loop.Siblings;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.Fork;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.PodInfo;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Moves evicted pods as kube-scheduler would, under one order of their return and one way of breaking ties. No pod
+ * preempts: that would only strand another. Immutable.
+ */
+public final class ScheduledMoves {
+    /** Ties decide more among few nodes, where a second play of each order is also cheap. */
+    private static final int MOST_NODES_FOR_TWO_SEEDS = 200;
+
+    private final SchedulerRun run;
+    private final SchedulerPluginRunner runner;
+    private final EvictionRules rules;
+    private final ReturnOrder order;
+    private final int seed;
+
+    private ScheduledMoves(Settings settings, Siblings siblings, EvictionRules rules, ReturnOrder order, int seed) {
+        run = new SchedulerRun(settings.scheduler(), siblings);
+        runner = settings.runner();
+        this.rules = rules;
+        this.order = order;
+        this.seed = seed;
+    }
+
+    /** The plays that must all hold in a cluster of this size. The first is the one whose moves an answer shows. */
+    static List<ScheduledMoves> plays(Settings settings, Siblings siblings, EvictionRules rules, int nodes) {
+        ReturnOrder[] orders = ReturnOrder.values();
+        List<ScheduledMoves> plays = new ArrayList<>();
+        for (int seed = 0; seed < orders.length * (nodes <= MOST_NODES_FOR_TWO_SEEDS ? 2 : 1); seed++) {
+            plays.add(new ScheduledMoves(settings, siblings, rules, orders[seed % orders.length], seed));
+        }
+        return plays;
+    }
+
+    /** Drains the node if all its pods find another, and otherwise changes nothing. */
+    Moves drain(ClusterSnapshot snapshot, String name) {
+        try (Fork fork = snapshot.fork()) {
+            NodeInfo node = snapshot.nodeInfo(name);
+            Moves moves = place(snapshot, rules.evictAll(snapshot, name), node);
+            if (moves.hold()) {
+                fork.commit();
+            }
+            return moves;
+        }
+    }
+
+    /** Evicts the pods of all the nodes before any returns. Nothing changes. */
+    Moves drainAtOnce(ClusterSnapshot snapshot, List<String> names) {
+        return snapshot.tryOut(() -> {
+            List<PodInfo> pods = new ArrayList<>();
+            names.forEach(name -> pods.addAll(rules.evictAll(snapshot, name)));
+            return place(snapshot, pods, snapshot.nodeInfo(names.get(0)));
+        });
+    }
+
+    /** Binds what it can of the pods that have left a node, and leaves them in the snapshot. */
+    public Moves place(ClusterSnapshot snapshot, List<PodInfo> pods, NodeInfo left) {
+        if (pods.isEmpty()) {
+            return Moves.NONE;
+        }
+        List<PodInfo> queue =
+                pods.stream().sorted(order.leaving(left.spec().allocatable())).toList();
+        // In a large cluster the seed also says where the search starts, which must differ from one node's pods to the
+        // next.
+        SchedulerRun.Settled settled =
+                run.withSeed((long) seed * left.name().hashCode()).play(snapshot, queue, Cordon::isOpen);
+        return Objections.explain(
+                        snapshot,
+                        runner,
+                        settled.bound().stream()
+                                .map(bound -> new Assignment(bound.pod(), bound.node()))
+                                .toList(),
+                        settled.stranded().stream()
+                                .map(SchedulerRun.Stranded::pod)
+                                .toList())
+                .inOrder(order);
+    }
+}
