@@ -1,7 +1,7 @@
 package dev.stowage.cli;
 
 import dev.stowage.controller.autoscaler.Autoscaler;
-import dev.stowage.controller.internal.Connections;
+import dev.stowage.controller.internal.connection.Connections;
 import dev.stowage.controller.internal.dump.ClusterDump;
 import dev.stowage.controller.provider.TemplateNodeProvider;
 import dev.stowage.estimator.Settings;

@@ -3,7 +3,7 @@ package dev.stowage.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.controller.internal.ApiKinds;
-import dev.stowage.controller.internal.Connections;
+import dev.stowage.controller.internal.connection.Connections;
 import dev.stowage.testdata.TestFiles;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;

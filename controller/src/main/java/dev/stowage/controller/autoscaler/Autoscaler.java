@@ -1,6 +1,6 @@
 package dev.stowage.controller.autoscaler;
 
-import dev.stowage.controller.internal.Connections;
+import dev.stowage.controller.internal.connection.Connections;
 import dev.stowage.controller.live.ClusterWatch;
 import dev.stowage.controller.live.LiveSnapshot;
 import dev.stowage.controller.provider.NodeProvider;

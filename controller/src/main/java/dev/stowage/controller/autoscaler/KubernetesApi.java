@@ -1,6 +1,6 @@
 package dev.stowage.controller.autoscaler;
 
-import dev.stowage.controller.internal.Connections;
+import dev.stowage.controller.internal.connection.Connections;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.Taint;

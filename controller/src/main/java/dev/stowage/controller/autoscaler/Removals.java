@@ -1,6 +1,6 @@
 package dev.stowage.controller.autoscaler;
 
-import dev.stowage.controller.internal.Connections;
+import dev.stowage.controller.internal.connection.Connections;
 import dev.stowage.controller.provider.Machine;
 import dev.stowage.estimator.drain.NodeDrain;
 import dev.stowage.estimator.groups.NodeGroups;

@@ -1,7 +1,7 @@
 package dev.stowage.controller.live;
 
 import dev.stowage.controller.internal.ApiKinds;
-import dev.stowage.controller.internal.Connections;
+import dev.stowage.controller.internal.connection.Connections;
 import dev.stowage.snapshot.model.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;

@@ -1,7 +1,7 @@
 package dev.stowage.controller.internal.dump;
 
 import dev.stowage.controller.internal.ApiKinds;
-import dev.stowage.controller.internal.Connections;
+import dev.stowage.controller.internal.connection.Connections;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.model.InputException;
 import io.fabric8.kubernetes.api.model.HasMetadata;
