@@ -4,16 +4,18 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.internal.ZoneWarning;
 import dev.stowage.estimator.internal.packing.Backlog;
-import dev.stowage.estimator.internal.packing.PackingProblem;
-import dev.stowage.estimator.internal.packing.PackingStrategy;
-import dev.stowage.estimator.internal.packing.Tight;
+import dev.stowage.estimator.internal.search.GroupEstimates;
+import dev.stowage.estimator.internal.search.Tight;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.config.SchedulerConfiguration;
 import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.Fork;
+import dev.stowage.snapshot.FrozenSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.PodInfo;
+import io.vavr.Lazy;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.Collection;
@@ -21,7 +23,7 @@ import java.util.function.Supplier;
 
 /**
  * Estimates how many new nodes of each group, taken alone, would fit the pending pods. It first places what fits on the
- * nodes that exist, by priority. Immutable, and safe for several threads; groups are packed in parallel on the common
+ * nodes that exist or are starting, by priority. Immutable, and safe for several threads; groups are packed in parallel on the common
  * pool, which never changes the answer.
  */
 public final class BinpackingNodeEstimator {
@@ -95,19 +97,20 @@ public final class BinpackingNodeEstimator {
 
     private Estimate estimate(
             ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups, Supplier<Siblings> siblings) {
-        Backlog backlog = snapshot.tryOut(() -> Backlog.afterExistingNodes(snapshot, pods, groups, settings));
-        PackingStrategy packer = PackingStrategy.of(settings.strategy(), settings.scheduler(), siblings);
-        Vector<GroupEstimate> estimates = Vector.ofAll(groups.toJavaList().parallelStream()
-                .map(group -> new PackingProblem(backlog.state().open(), group, backlog.classes(), settings)
-                        .solve(packer, backlog.hopeless()))
-                .toList());
+        Backlog backlog;
+        FrozenSnapshot state;
+        Fork fork = snapshot.fork();
+        try (fork) {
+            backlog = Backlog.afterExistingNodes(snapshot, pods, groups, settings);
+            state = snapshot.freeze();
+        }
+        Vector<GroupEstimate> estimates = GroupEstimates.of(state, backlog, groups, settings, Lazy.of(siblings));
         Vector<NotEvaluated> anywhere =
                 backlog.notEvaluated().appendAll(estimates.flatMap(GroupEstimate::notEvaluated));
         Vector<String> warnings = backlog.warnings()
                 .appendAll(NotEvaluated.partialDumpWarning(anywhere).stream().toList())
-                .appendAll(estimates
-                        .filter(estimate -> estimate.nodes() > 0)
-                        .flatMap(estimate -> ZoneWarning.of(estimate.group())));
+                .appendAll(ZoneWarning.of(
+                        estimates.filter(estimate -> estimate.nodes() > 0).map(GroupEstimate::group)));
         if (settings.strategy() == Strategy.TIGHT && estimates.exists(estimate -> estimate.nodes() > 1)) {
             warnings = warnings.append(Tight.CAVEAT);
         }

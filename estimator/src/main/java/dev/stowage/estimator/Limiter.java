@@ -2,14 +2,15 @@ package dev.stowage.estimator;
 
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.Accelerators;
+import dev.stowage.estimator.internal.offerings.AllLimits;
+import dev.stowage.estimator.internal.offerings.TotalLimit;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.Resources;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 
-/** Caps the nodes that may be added. It must be safe for several threads. */
+/** Caps the nodes that may be added, beyond the groups' own limits, which always apply. It must be safe for several threads. */
 public interface Limiter {
     /** How many more nodes of the group the cluster may get, and the limit in words, such as {@code maxSize is 40}. */
     record Room(long nodes, String limit) {}
@@ -17,27 +18,15 @@ public interface Limiter {
     /** Empty if this limiter does not cap the group. {@code nodes} includes those that are planned so far. */
     Optional<Room> roomFor(NodeGroup group, List<NodeInfo> nodes);
 
-    /** The group's {@code maxSize}, which always applies. */
-    static Limiter groupSize() {
-        return (group, nodes) -> group.maxSize()
-                .map(most -> new Room(
-                        most
-                                - nodes.stream()
-                                        .filter(node -> group.contains(node.spec()))
-                                        .count(),
-                        "group " + group.name() + " has a maxSize of " + most));
-    }
-
     /** At most so many nodes in the cluster. */
     static Limiter maxNodesTotal(int most) {
-        return (group, nodes) -> Optional.of(new Room((long) most - nodes.size(), "max-nodes-total is " + most));
+        return total(most, "max-nodes-total is " + most, node -> 1);
     }
 
     /** At most so many new nodes at once. */
     static Limiter maxNodesPerScaleUp(int most) {
-        return (group, nodes) -> Optional.of(new Room(
-                most - nodes.stream().filter(node -> node.spec().planned()).count(),
-                "max-nodes-per-scaleup is " + most));
+        return total(
+                most, "max-nodes-per-scaleup is " + most, node -> node.spec().planned() ? 1 : 0);
     }
 
     /** At most so many cores in the cluster. A node's allocatable CPU is rounded up to whole cores. */
@@ -68,26 +57,11 @@ public interface Limiter {
 
     /** At most so much of anything that nodes have. A group whose nodes have none of it is not capped. */
     static Limiter total(long most, String limit, ToLongFunction<NodeInfo> amountOf) {
-        return (group, nodes) -> {
-            long each = group.templates()
-                    .toJavaStream()
-                    .mapToLong(template -> amountOf.applyAsLong(template.emptyNode(group.newNodeName(1))))
-                    .max()
-                    .orElse(0);
-            return each == 0
-                    ? Optional.empty()
-                    : Optional.of(new Room(
-                            Math.floorDiv(
-                                    most - nodes.stream().mapToLong(amountOf).sum(), each),
-                            limit));
-        };
+        return new TotalLimit(most, limit, amountOf);
     }
 
     /** The tightest of several limits. */
     static Limiter all(List<Limiter> limiters) {
-        List<Limiter> copy = List.copyOf(limiters);
-        return (group, nodes) -> copy.stream()
-                .flatMap(limiter -> limiter.roomFor(group, nodes).stream())
-                .min(Comparator.comparingLong(Room::nodes));
+        return new AllLimits(List.copyOf(limiters));
     }
 }

@@ -1,10 +1,8 @@
 package dev.stowage.estimator.capacity;
 
 import dev.stowage.estimator.Settings;
-import dev.stowage.estimator.internal.FreeRoom;
-import dev.stowage.estimator.internal.packing.Bins;
-import dev.stowage.estimator.internal.packing.Cursor;
 import dev.stowage.estimator.internal.packing.ExistingNodes;
+import dev.stowage.estimator.internal.packing.Packer;
 import dev.stowage.estimator.internal.packing.StepBudget;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.SchedulerPluginRunner;
@@ -24,7 +22,6 @@ import io.vavr.collection.Vector;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
@@ -79,16 +76,14 @@ public final class CapacityCounter {
                         snapshot, PodClass.of(cluster.pendingPods(), List.of(), snapshot, runner), runner, budget)
                 .placed()
                 .size();
-        Bins bins = new Bins(FreeRoom.WIDTH);
-        snapshot.listNodeInfos().forEach(node -> bins.add(node.name(), FreeRoom.on(node)));
-        Cursor cursor = new Cursor(snapshot, bins, FreeRoom.neededBy(numbered.apply(FIRST_NUMBER), runner), budget);
+        Packer packer = Packer.onExistingNodes(snapshot, runner, snapshot.listNodeInfos(), List.of(), budget);
         SortedMap<String, Integer> taken = new TreeMap<>();
         for (int count = 0; ; count++) {
             PodInfo pod = numbered.apply(FIRST_NUMBER + count).withState(PodState.PLANNED);
-            OptionalInt bin = count < MOST_PODS ? cursor.place(runner.startCycle(snapshot, pod)) : OptionalInt.empty();
-            if (bin.isEmpty()) {
+            Optional<String> node = count < MOST_PODS ? packer.placeCopy(pod) : Optional.empty();
+            if (node.isEmpty()) {
                 Optional<NotEvaluated> unknown = (count < MOST_PODS
-                                ? cursor.doubt()
+                                ? packer.doubtAboutCopies()
                                 : Optional.of(Verdict.notEvaluated("counting stops at " + MOST_PODS + " pods")))
                         .map(doubt -> NotEvaluated.of(pod, doubt));
                 return new Capacity(
@@ -102,7 +97,7 @@ public final class CapacityCounter {
                         unknown,
                         warnings(cluster, ahead, unknown));
             }
-            taken.merge(bins.name(bin.getAsInt()), 1, Integer::sum);
+            taken.merge(node.get(), 1, Integer::sum);
         }
     }
 

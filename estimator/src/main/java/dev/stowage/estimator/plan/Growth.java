@@ -1,43 +1,64 @@
 package dev.stowage.estimator.plan;
 
 import dev.stowage.estimator.Assignment;
-import dev.stowage.estimator.DeviceCount;
-import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.NewNode;
+import dev.stowage.estimator.Settings;
+import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.Unplaced;
+import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.internal.packing.Backlog;
 import dev.stowage.estimator.internal.packing.Leftovers;
+import dev.stowage.estimator.internal.packing.Packed;
+import dev.stowage.estimator.internal.packing.PackingProblem;
+import dev.stowage.estimator.internal.packing.Shortfall;
+import dev.stowage.estimator.internal.search.PlanSearch;
+import dev.stowage.estimator.internal.search.Tight;
 import dev.stowage.simulator.NotEvaluated;
+import dev.stowage.snapshot.ClusterSnapshot;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.Optional;
 
-/** The part of a plan that concerns the pods which asked for a new node. */
+/** New nodes, and what becomes of the pods that they were sought for. */
 record Growth(
-        Vector<ScaleUp> scaleUps,
+        Vector<NewNode> newNodes,
         Vector<Assignment> placements,
         Vector<Unplaced> unplaced,
         Vector<NotEvaluated> notEvaluated,
-        Vector<GroupEstimate> alone,
         Optional<BigDecimal> costLowerBound) {
-    static final Growth NONE = new Growth(
-            Vector.empty(), Vector.empty(), Vector.empty(), Vector.empty(), Vector.empty(), Optional.empty());
+    static final Growth NONE =
+            new Growth(Vector.empty(), Vector.empty(), Vector.empty(), Vector.empty(), Optional.empty());
 
-    /** The draft must still be in the market's snapshot. */
-    static Growth of(Draft draft, Market market, Optional<BigDecimal> costLowerBound) {
-        Vector<Assignment> placements = draft.placements();
-        var podsByNode = placements.groupBy(Assignment::node);
-        Vector<ScaleUp> scaleUps = market.groups()
-                .map(group -> new ScaleUp(
-                        group,
-                        draft.nodesOf(group)
-                                .map(node -> new NewNode(
-                                        node,
-                                        podsByNode.get(node.name()).get().map(Assignment::pod),
-                                        DeviceCount.on(
-                                                node,
-                                                market.snapshot().objects().dra())))))
-                .filter(scaleUp -> scaleUp.nodes() > 0);
-        Leftovers left = Shortfall.of(draft, market);
-        return new Growth(scaleUps, placements, left.unplaced(), left.notEvaluated(), market.alone(), costLowerBound);
+    /** The snapshot has the backlog's placed pods in it, and is left as it was found. */
+    static Growth of(Backlog backlog, ClusterSnapshot snapshot, Vector<NodeGroup> groups, Settings settings) {
+        if (backlog.classes().isEmpty()) {
+            return NONE;
+        }
+        PackingProblem problem = PackingProblem.of(
+                snapshot,
+                backlog,
+                groups.toJavaList(),
+                PlanSearch.scopeFor(backlog, groups.size(), settings),
+                settings);
+        Packed packed = PlanSearch.acrossGroups(problem);
+        Leftovers left = Shortfall.of(packed, problem, Shortfall.Subject.ALL_GROUPS);
+        return new Growth(
+                packed.newNodes(),
+                packed.assignments(),
+                left.unplaced(),
+                left.notEvaluated(),
+                settings.strategy() == Strategy.TIGHT ? Tight.lowestCost(problem, packed) : Optional.empty());
+    }
+
+    /** With the pods that asked for no new node too. */
+    Growth after(Backlog backlog) {
+        return new Growth(
+                newNodes,
+                backlog.placed().appendAll(placements),
+                Unplaced.merged(backlog.hopeless().appendAll(unplaced)),
+                backlog.notEvaluated()
+                        .appendAll(notEvaluated)
+                        .sortBy(entry -> entry.pod().key()),
+                costLowerBound);
     }
 }

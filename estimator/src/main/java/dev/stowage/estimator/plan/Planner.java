@@ -13,7 +13,6 @@ import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Plans a scale-up across node groups. It places every pod that it can, higher priorities first, and then seeks the
@@ -75,36 +74,11 @@ public final class Planner {
     }
 
     public Plan plan(Cluster cluster, NodeGroups groups) {
-        Plan plan = plan(cluster.snapshot(), cluster.pendingPods(), groups.all());
-        return new Plan(
-                plan.scaleUps(),
-                plan.costLowerBound(),
-                plan.fitOnExisting(),
-                plan.placements(),
-                plan.unplaced(),
-                plan.upcomingNodes(),
-                plan.alone(),
-                Vector.ofAll(cluster.gatedPods()),
-                plan.notEvaluated(),
-                Vector.ofAll(cluster.warnings()).appendAll(groups.warnings()).appendAll(plan.warnings()));
+        return plan(cluster.snapshot(), cluster.pendingPods(), groups.all()).about(cluster, groups);
     }
 
     /** For any pods that are on no node and have no gates. The snapshot is left as it was found. */
     public Plan plan(ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups) {
-        if (pods.isEmpty()) {
-            return new Plan(
-                    Vector.empty(),
-                    Optional.empty(),
-                    Vector.empty(),
-                    Vector.empty(),
-                    Vector.empty(),
-                    Vector.empty(),
-                    Vector.empty(),
-                    Vector.empty(),
-                    Vector.empty(),
-                    Vector.empty());
-        }
-        return snapshot.tryOut(
-                () -> new Planning(snapshot, pods, Vector.ofAll(groups).sortBy(NodeGroup::name), settings).run());
+        return Planning.packed(snapshot, pods, Vector.ofAll(groups).sortBy(NodeGroup::name), settings);
     }
 }

@@ -1,108 +1,88 @@
 package dev.stowage.estimator.plan;
 
-import dev.stowage.estimator.Assignment;
+import dev.stowage.estimator.GroupEstimate;
+import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Strategy;
-import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
-import dev.stowage.estimator.groups.NodeTemplate;
 import dev.stowage.estimator.internal.ZoneWarning;
 import dev.stowage.estimator.internal.packing.Backlog;
-import dev.stowage.estimator.internal.packing.Tight;
+import dev.stowage.estimator.internal.search.GroupEstimates;
+import dev.stowage.estimator.internal.search.Tight;
 import dev.stowage.simulator.NotEvaluated;
-import dev.stowage.simulator.internal.PodClass;
+import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.FrozenSnapshot;
 import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.PodInfo;
+import io.vavr.Lazy;
 import io.vavr.collection.Vector;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 
-/** One run of a {@link Planner}: nodes on their way, then existing nodes, then new ones. It changes the snapshot. */
+/**
+ * A plan in which pods land where they are packed: on nodes that exist or are on their way, and then on new ones.
+ * Planned nodes that are in the snapshot already count against the limits, and keep their names.
+ */
 final class Planning {
-    private final ClusterSnapshot snapshot;
-    private final Vector<NodeGroup> groups;
-    private final Settings settings;
-    private final Vector<String> upcoming;
-    private final Backlog backlog;
+    private static final int MOST_GROUPS_COMPARED = 32;
 
-    Planning(ClusterSnapshot snapshot, Collection<PodInfo> pods, Vector<NodeGroup> groups, Settings settings) {
-        this.snapshot = snapshot;
-        this.groups = groups;
-        this.settings = settings;
-        upcoming = UpcomingNodes.countAsTemplates(snapshot, groups, pods);
-        backlog = Backlog.afterExistingNodes(snapshot, pods, groups, settings);
+    private Planning() {}
+
+    /** The groups are sorted by name. The snapshot is left as it was found. */
+    static Plan packed(
+            ClusterSnapshot snapshot, Collection<PodInfo> pods, Vector<NodeGroup> groups, Settings settings) {
+        return pods.isEmpty() ? Plan.EMPTY : snapshot.tryOut(() -> plan(snapshot, pods, groups, settings));
     }
 
-    Plan run() {
-        Growth growth = grow(backlog.classes());
+    private static Plan plan(
+            ClusterSnapshot snapshot, Collection<PodInfo> pods, Vector<NodeGroup> groups, Settings settings) {
+        Backlog backlog = Backlog.afterExistingNodes(snapshot, pods, groups, settings);
+        Growth growth = Growth.of(backlog, snapshot, groups, settings);
         if (settings.isAllOrNothing()) {
-            growth = new WholeWorkloads(backlog, pods -> grow(classesOf(pods))).from(growth);
+            growth = new WholeWorkloads(
+                            backlog,
+                            some -> Growth.of(backlog.of(some, snapshot, groups, settings), snapshot, groups, settings))
+                    .from(growth);
         }
-        Vector<NotEvaluated> unknown = backlog.notEvaluated()
-                .appendAll(growth.notEvaluated())
-                .sortBy(entry -> entry.pod().key());
-        Vector<Assignment> placements = backlog.placed().appendAll(growth.placements());
+        Growth whole = growth.after(backlog);
         return new Plan(
-                growth.scaleUps(),
-                growth.costLowerBound(),
-                placements.filter(
-                        placement -> snapshot.getNodeInfo(placement.node()).isPresent()),
-                placements,
-                Unplaced.merged(backlog.hopeless().appendAll(growth.unplaced())),
-                upcoming,
-                growth.alone(),
+                whole,
+                backlog.upcoming(),
+                alone(backlog, snapshot, groups, settings),
                 Vector.empty(),
-                unknown,
                 backlog.warnings()
-                        .appendAll(NotEvaluated.partialDumpWarning(unknown).stream()
+                        .appendAll(NotEvaluated.partialDumpWarning(whole.notEvaluated()).stream()
                                 .toList())
-                        .appendAll(warnings(growth.scaleUps())));
+                        .appendAll(
+                                whole.newNodes().isEmpty() ? List.of() : warnings(whole.newNodes(), groups, settings)));
     }
 
-    private List<PodClass> classesOf(List<PodInfo> pods) {
-        return PodClass.of(
-                pods,
-                groups.flatMap(NodeGroup::templates)
-                        .flatMap(NodeTemplate::daemons)
-                        .toJavaList(),
-                snapshot,
-                settings.runner());
-    }
-
-    private Growth grow(List<PodClass> classes) {
-        if (classes.isEmpty()) {
-            return Growth.NONE;
+    private static Lazy<Vector<GroupEstimate>> alone(
+            Backlog backlog, ClusterSnapshot snapshot, Vector<NodeGroup> groups, Settings settings) {
+        if (backlog.classes().isEmpty() || groups.size() < 2 || groups.size() > MOST_GROUPS_COMPARED) {
+            return Lazy.of(Vector::empty);
         }
-        Market market = new Market(snapshot, groups, classes, settings);
-        Proposal best = new PlanSearch(market).best();
-        Optional<BigDecimal> bound =
-                settings.strategy() == Strategy.TIGHT ? PatternMix.lowerBound(best, market) : Optional.empty();
-        return snapshot.tryOut(() -> Growth.of(Draft.replaying(market, best), market, bound));
+        FrozenSnapshot state = snapshot.freeze();
+        return Lazy.of(() -> GroupEstimates.of(
+                state, backlog, groups, settings.withStrategy(Strategy.FIRST_FIT), Siblings::byLabels));
     }
 
-    private List<String> warnings(Vector<ScaleUp> scaleUps) {
+    private static List<String> warnings(Vector<NewNode> added, Vector<NodeGroup> groups, Settings settings) {
         List<String> warnings = new ArrayList<>();
-        if (!upcoming.isEmpty()) {
-            warnings.add("still starting, and so counted as a new node of the same group: "
-                    + Phrases.some(upcoming.toJavaStream()));
-        }
-        if (settings.strategy() == Strategy.TIGHT && !scaleUps.isEmpty()) {
+        if (settings.strategy() == Strategy.TIGHT) {
             warnings.add(Tight.CAVEAT);
         }
-        Vector<NodeGroup> unpriced = groups.filter(group -> group.pricePerHour().isEmpty());
-        if (!scaleUps.isEmpty() && !unpriced.isEmpty() && unpriced.size() < groups.size()) {
+        Vector<NodeGroup> unpriced = groups.filter(group ->
+                group.offerings().exists(offering -> offering.pricePerHour().isEmpty()));
+        if (!unpriced.isEmpty() && unpriced.size() < groups.size()) {
             warnings.add("no pricePerHour for " + Phrases.some(unpriced.toJavaStream())
                     + "; the plan assumes the other groups' price for a node of that size");
-        } else if (!scaleUps.isEmpty()
-                && !unpriced.isEmpty()
-                && settings.expanders().contains(Expander.PRICE)) {
+        } else if (!unpriced.isEmpty() && settings.expanders().contains(Expander.PRICE)) {
             warnings.add("no group has a pricePerHour, so the price expander goes by the size of the nodes");
         }
-        scaleUps.forEach(scaleUp -> warnings.addAll(ZoneWarning.of(scaleUp.group())));
+        warnings.addAll(ZoneWarning.of(added.map(node -> node.offering().group())));
         return warnings;
     }
 }

@@ -2,7 +2,6 @@ package dev.stowage.estimator.plan;
 
 import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.groups.NodeGroup;
-import dev.stowage.estimator.groups.NodeTemplate;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.Optional;
@@ -13,15 +12,8 @@ public record ScaleUp(NodeGroup group, Vector<NewNode> newNodes) {
         return newNodes.size();
     }
 
-    /** Empty if the group has no price. */
+    /** Empty if one of the nodes has no price. */
     public Optional<BigDecimal> costPerHour() {
-        return group.pricePerHour().map(price -> price.multiply(BigDecimal.valueOf(nodes())));
-    }
-
-    /** The template that one of the new nodes is made from. */
-    public NodeTemplate templateOf(NewNode node) {
-        return group.templates()
-                .find(template -> template.zone().equals(node.zone()))
-                .get();
+        return NewNode.costPerHour(newNodes);
     }
 }

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Lets the members that are still starting stand as what they will be, so that no node is bought twice. */
-final class UpcomingNodes {
+public final class UpcomingNodes {
     private static final List<String> STARTUP_TAINTS = List.of(
             "node.kubernetes.io/not-ready",
             "node.kubernetes.io/network-unavailable",
@@ -47,7 +47,7 @@ final class UpcomingNodes {
     private UpcomingNodes() {}
 
     /** Changes the snapshot, and returns the names of the nodes that it changed. */
-    static Vector<String> countAsTemplates(
+    public static Vector<String> countAsTemplates(
             ClusterSnapshot snapshot, Seq<NodeGroup> groups, Collection<PodInfo> pending) {
         List<PodInfo> pendingDaemons =
                 pending.stream().filter(PodInfo::isDaemon).toList();

@@ -53,8 +53,7 @@ final class WholeWorkloads {
                             .map(NotEvaluated::pod))
                     .groupBy(Name::of);
             // The most important goes first: it had the first pick, so no other withdrawal can save it.
-            Vector<Name> partial = growth.scaleUps()
-                    .flatMap(ScaleUp::newNodes)
+            Vector<Name> partial = growth.newNodes()
                     .flatMap(NewNode::pods)
                     .filter(pod -> missing.containsKey(Name.of(pod)))
                     .sorted(Comparator.comparingInt(PodInfo::priority)
@@ -66,11 +65,10 @@ final class WholeWorkloads {
                     .distinct();
             if (partial.isEmpty()) {
                 return new Growth(
-                        growth.scaleUps(),
+                        growth.newNodes(),
                         growth.placements(),
                         growth.unplaced().appendAll(unplaced),
                         growth.notEvaluated().appendAll(unknown),
-                        first.alone(),
                         growth.costLowerBound());
             }
             for (Name name : round < WITHDRAWN_SINGLY ? partial.take(1) : partial) {

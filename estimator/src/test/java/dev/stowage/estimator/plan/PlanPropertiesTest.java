@@ -112,7 +112,8 @@ class PlanPropertiesTest {
         ClusterSnapshot snapshot = cluster.snapshot();
         Map<String, NodeTemplate> templates = new HashMap<>();
         for (ScaleUp scaleUp : plan.scaleUps()) {
-            scaleUp.newNodes().forEach(node -> templates.put(node.name(), scaleUp.templateOf(node)));
+            scaleUp.newNodes()
+                    .forEach(node -> templates.put(node.name(), node.offering().template()));
             assertThat(scaleUp.group().members().size() + scaleUp.nodes())
                     .isLessThanOrEqualTo(scaleUp.group().maxSize().orElse(Integer.MAX_VALUE));
         }

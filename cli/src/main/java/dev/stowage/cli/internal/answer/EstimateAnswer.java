@@ -20,7 +20,6 @@ import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.Comparator;
-import java.util.Optional;
 
 /** The answer of {@code stowage estimate}, for so many pending pods. */
 public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) implements Answer {
@@ -28,7 +27,7 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
     static final Comparator<GroupEstimate> BEST_FIRST = Comparator.comparingInt(GroupEstimate::placed)
             .reversed()
             .thenComparingDouble(
-                    group -> cost(group).map(BigDecimal::doubleValue).orElse(Double.MAX_VALUE))
+                    group -> group.costPerHour().map(BigDecimal::doubleValue).orElse(Double.MAX_VALUE))
             .thenComparingInt(GroupEstimate::nodes);
 
     @Override
@@ -53,14 +52,11 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
                 .put("lowerBound", group.lowerBound())
                 .put("gap", group.nodes() - group.lowerBound())
                 .put("placed", group.placed())
-                .put("costPerHour", cost(group))
+                .put("costPerHour", group.costPerHour())
                 .putIf(!devices.isEmpty(), "devices", PodTrees.devices(devices))
                 .put("newNodes", group.newNodes().map(PodTrees::newNode))
+                .put("thenOnExisting", group.thenOnExisting().map(PodTrees::placement))
                 .put("unplaced", group.unplaced().map(PodTrees::unplaced));
-    }
-
-    static Optional<BigDecimal> cost(GroupEstimate group) {
-        return group.group().pricePerHour().map(price -> price.multiply(BigDecimal.valueOf(group.nodes())));
     }
 
     @Override
@@ -78,7 +74,7 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
         }
         groups.forEachWithIndex((group, rank) -> {
             String title = "New nodes of " + group.group().name();
-            NodeChart nodes = NodeChart.of(new NodeUse(group.newNodes()).cards(group.group()));
+            NodeChart nodes = NodeChart.of(new NodeUse(group.newNodes()).cards());
             if (rank == 0) {
                 document.section(title, nodes);
             } else {
@@ -109,7 +105,7 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
         GroupEstimate best = bestFirst.head();
         return Phrases.count(best.nodes(), "node") + " of " + best.group().name() + " would fit " + best.placed()
                 + " of " + pods
-                + cost(best).map(cost -> ", for " + Money.perHour(cost)).orElse("") + ".";
+                + best.costPerHour().map(cost -> ", for " + Money.perHour(cost)).orElse("") + ".";
     }
 
     private String summary() {
@@ -152,10 +148,10 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
                     group.notEvaluated().isEmpty() ? "" : group.notEvaluated().size(),
                     use.percentOf(Resources.CPU),
                     use.percentOf(Resources.MEMORY),
-                    cost(group),
-                    cost(group).map(Money::monthly),
+                    group.costPerHour(),
+                    group.costPerHour().map(Money::monthly),
                     use.accelerators(),
-                    group.group().templates().size() > 1 ? use.zones() : "");
+                    group.group().offerings().size() > 1 ? use.zones() : "");
             if (rank == 0 && group.placed() > 0) {
                 table.highlight();
             }

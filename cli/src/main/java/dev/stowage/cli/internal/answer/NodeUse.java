@@ -4,7 +4,6 @@ import dev.stowage.cli.internal.document.NodeChart;
 import dev.stowage.cli.internal.document.Text;
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.NewNode;
-import dev.stowage.estimator.groups.NodeGroup;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.function.ToLongFunction;
@@ -12,12 +11,13 @@ import java.util.function.ToLongFunction;
 /** How full some new nodes would be, as cells of a table. */
 record NodeUse(Seq<NewNode> nodes) {
     /** The nodes as cards for a {@link NodeChart}. */
-    Seq<NodeChart.Card> cards(NodeGroup group) {
+    Seq<NodeChart.Card> cards() {
         return nodes.map(node -> new NodeChart.Card(
                 node.info(),
                 node.devices(),
-                group.name() + node.zone().map(zone -> ", " + zone).orElse(""),
-                group.pricePerHour(),
+                node.offering().group().name()
+                        + node.zone().map(zone -> ", " + zone).orElse(""),
+                node.offering().pricePerHour(),
                 Vector.empty()));
     }
 

@@ -67,8 +67,7 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
                     .onPage("Against each group alone", comparison())
                     .section(
                             "New nodes",
-                            NodeChart.of(plan.scaleUps()
-                                    .flatMap(scaleUp -> new NodeUse(scaleUp.newNodes()).cards(scaleUp.group()))));
+                            NodeChart.of(plan.scaleUps().flatMap(scaleUp -> new NodeUse(scaleUp.newNodes()).cards())));
         }
         return document.note(summary())
                 .section("Unplaced", PodBlocks.unplaced(plan.unplaced()))
@@ -137,7 +136,7 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
                     "only " + group.group().name(),
                     Table.bar(group.placed(), group.placed(), mostPods),
                     group.nodes(),
-                    EstimateAnswer.cost(group)));
+                    group.costPerHour()));
         }
         return table;
     }

@@ -21,7 +21,10 @@ final class PodTrees {
     static Tree newNode(NewNode node) {
         return new Tree()
                 .put("name", node.name())
+                .put("instanceType", node.offering().instanceType())
                 .put("zone", node.zone())
+                .put("capacityType", node.offering().capacityType())
+                .put("pricePerHour", node.offering().pricePerHour())
                 .put("pods", node.pods())
                 .putIf(!node.devices().isEmpty(), "devices", devices(node.devices()));
     }

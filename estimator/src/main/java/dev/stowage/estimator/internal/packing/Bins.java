@@ -6,20 +6,32 @@ import java.util.List;
 
 /**
  * Nodes in the order in which first-fit tries them, each with an upper bound on its room. The bound lets a scan pass a
- * full node without touching it; it never lets a pod in, which only the filters can.
+ * full node without touching it; it never lets a pod in, which only the filters can. Changes since a {@link #mark} can
+ * be rolled back.
  */
-public final class Bins {
+final class Bins {
+    /** A state to roll back to. */
+    record Mark(int bins, int changes) {}
+
     private final int width;
     private final List<String> names = new ArrayList<>();
     private long[] room;
 
-    public Bins(int width) {
+    /** Pairs of a cell of {@link #room} and its former value. */
+    private long[] journal = new long[0];
+
+    private int changes;
+
+    /** A change to a bin from this number on needs no journal, since a rollback would remove the bin. */
+    private int journalled;
+
+    Bins(int width) {
         this.width = width;
         room = new long[16 * width];
     }
 
     /** Returns the new bin's number. */
-    public int add(String nodeName, long[] free) {
+    int add(String nodeName, long[] free) {
         int bin = names.size();
         if ((bin + 1) * width > room.length) {
             room = Arrays.copyOf(room, 2 * room.length);
@@ -29,15 +41,15 @@ public final class Bins {
         return bin;
     }
 
-    public int size() {
+    int size() {
         return names.size();
     }
 
-    public String name(int bin) {
+    String name(int bin) {
         return names.get(bin);
     }
 
-    public boolean mayHold(int bin, long[] demand) {
+    boolean mayHold(int bin, long[] demand) {
         for (int i = 0; i < width; i++) {
             if (demand[i] > room[bin * width + i]) {
                 return false;
@@ -47,7 +59,7 @@ public final class Bins {
     }
 
     /** The first bin from {@code start} on that may hold the demand, or else the number of bins. */
-    public int firstThatMayHold(int start, long[] demand) {
+    int firstThatMayHold(int start, long[] demand) {
         int bin = start;
         for (int size = size(); bin < size && !mayHold(bin, demand); ) {
             bin++;
@@ -55,9 +67,51 @@ public final class Bins {
         return bin;
     }
 
-    public void take(int bin, long[] demand) {
+    void take(int bin, long[] demand) {
         for (int i = 0; i < width; i++) {
-            room[bin * width + i] -= demand[i];
+            set(bin, i, room[bin * width + i] - demand[i]);
         }
+    }
+
+    void setRoom(int bin, long[] free) {
+        for (int i = 0; i < width; i++) {
+            set(bin, i, free[i]);
+        }
+    }
+
+    /** No demand fits the bin until its room is set again. */
+    void close(int bin) {
+        set(bin, 0, -1);
+    }
+
+    private void set(int bin, int dimension, long value) {
+        int cell = bin * width + dimension;
+        if (bin < journalled && room[cell] != value) {
+            if (changes == journal.length) {
+                journal = Arrays.copyOf(journal, 2 * changes + 16);
+            }
+            journal[changes++] = cell;
+            journal[changes++] = room[cell];
+        }
+        room[cell] = value;
+    }
+
+    Mark mark() {
+        journalled = size();
+        return new Mark(size(), changes);
+    }
+
+    void rollBack(Mark mark) {
+        for (; changes > mark.changes(); changes -= 2) {
+            room[(int) journal[changes - 2]] = journal[changes - 1];
+        }
+        names.subList(mark.bins(), size()).clear();
+        journalled = mark.bins();
+    }
+
+    /** No mark will be rolled back to. */
+    void forgetMarks() {
+        changes = 0;
+        journalled = 0;
     }
 }

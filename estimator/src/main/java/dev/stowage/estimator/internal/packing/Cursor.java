@@ -19,7 +19,7 @@ import java.util.OptionalInt;
  * <p>A bin whose rejection lasts is never tried again. One whose rejection may be cured is parked with the others that
  * share its cause, and one try settles them all. So a placement costs about the same however many bins there are.
  */
-public final class Cursor {
+final class Cursor {
     private final ClusterSnapshot snapshot;
     private final Bins bins;
     private final long[] demand;
@@ -28,7 +28,7 @@ public final class Cursor {
     private int next;
     private Verdict doubt = Verdict.FITS;
 
-    public Cursor(ClusterSnapshot snapshot, Bins bins, long[] demand, StepBudget budget) {
+    Cursor(ClusterSnapshot snapshot, Bins bins, long[] demand, StepBudget budget) {
         this.snapshot = snapshot;
         this.bins = bins;
         this.demand = demand;
@@ -36,7 +36,7 @@ public final class Cursor {
     }
 
     /** Places the cycle's pod in a bin that takes it, and returns that bin. */
-    public OptionalInt place(SchedulingCycle cycle) {
+    OptionalInt place(SchedulingCycle cycle) {
         if (!cycle.preFilterVerdict().fits()) {
             note(cycle.preFilterVerdict());
             return OptionalInt.empty();
@@ -102,7 +102,7 @@ public final class Cursor {
         }
     }
 
-    private static boolean mayBeCured(Verdict verdict) {
+    static boolean mayBeCured(Verdict verdict) {
         return verdict.outcome() == Verdict.Outcome.REJECTED && !verdict.isLasting();
     }
 
@@ -110,8 +110,17 @@ public final class Cursor {
         return verdict.sharedCause().orElse(bin);
     }
 
+    /** The nodes that still have room, and whose refusal may yet be cured. */
+    List<String> parkedNodes() {
+        return parked.values().stream()
+                .flatMap(Deque::stream)
+                .filter(bin -> bins.mayHold(bin, demand))
+                .map(bins::name)
+                .toList();
+    }
+
     /** The error or "not evaluated" that some bin gave, if any did: that no bin took a pod then proves nothing. */
-    public Optional<Verdict> doubt() {
+    Optional<Verdict> doubt() {
         return doubt.fits() ? Optional.empty() : Optional.of(doubt);
     }
 }

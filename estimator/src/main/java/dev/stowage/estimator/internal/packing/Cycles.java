@@ -7,18 +7,18 @@ import dev.stowage.snapshot.model.PodInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the scheduling cycles of pods that are numbered by class, each from the last one of its class. */
-public final class Cycles {
+final class Cycles {
     private final ClusterSnapshot snapshot;
     private final SchedulerPluginRunner runner;
     private final @Nullable SchedulingCycle[] last;
 
-    public Cycles(ClusterSnapshot snapshot, SchedulerPluginRunner runner, int classes) {
+    Cycles(ClusterSnapshot snapshot, SchedulerPluginRunner runner, int classes) {
         this.snapshot = snapshot;
         this.runner = runner;
         last = new SchedulingCycle[classes];
     }
 
-    public SchedulingCycle start(int podClass, PodInfo pod) {
+    SchedulingCycle start(int podClass, PodInfo pod) {
         SchedulingCycle before = last[podClass];
         SchedulingCycle cycle = before == null ? runner.startCycle(snapshot, pod) : before.nextInClass(pod);
         last[podClass] = cycle;

@@ -25,11 +25,6 @@ public final class Leftovers {
         }
     }
 
-    public void addAll(Leftovers others) {
-        unplaced.addAll(others.unplaced);
-        notEvaluated.addAll(others.notEvaluated);
-    }
-
     public Vector<Unplaced> unplaced() {
         return Unplaced.merged(unplaced);
     }

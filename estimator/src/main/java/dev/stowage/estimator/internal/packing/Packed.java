@@ -3,90 +3,142 @@ package dev.stowage.estimator.internal.packing;
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.NewNode;
+import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** The outcome of a {@link Packing}. It holds on to the final state of the new nodes, so it outlives the fork. */
+/** What a {@link Packer} has made of its classes. It holds the final state of the new nodes, so it outlives a rollback. */
 public final class Packed {
+    /** More pods of the highest priority, then of the next, and so on. */
+    public static final Comparator<Packed> MOST_PODS_FIRST = (a, b) -> a.shortOf(b, Integer.MIN_VALUE);
+
+    /** The most pods; then the lower cost; then fewer nodes. */
+    public static final Comparator<Packed> BEST_FIRST =
+            MOST_PODS_FIRST.thenComparingLong(Packed::cost).thenComparingInt(Packed::nodes);
+
+    /** A pod of the class with this number goes to a node: the new one at this position, or an existing one. */
+    public record Step(PodInfo pod, int podClass, String node, int position) {
+        public static final int EXISTING = -1;
+
+        public Assignment assignment() {
+            return new Assignment(pod, node);
+        }
+    }
+
+    private final List<PodClass> classes;
+    private final List<Step> steps;
+    private final List<NodeKind> kinds;
     private final List<NodeInfo> nodes;
-    private final List<List<PodInfo>> podsByNode;
-    private final List<Assignment> placements;
     private final DraSnapshot dra;
-    private final int[] placedByClass;
-    private final int lowerBound;
-    private final Leftovers left;
+    private final List<Optional<Verdict>> doubts;
+    private final int[] placed;
 
     Packed(
+            List<PodClass> classes,
+            List<Step> steps,
+            List<NodeKind> kinds,
             List<NodeInfo> nodes,
-            List<List<PodInfo>> podsByNode,
-            List<Assignment> placements,
             DraSnapshot dra,
-            int[] placedByClass,
-            int lowerBound,
-            Leftovers left) {
+            List<Optional<Verdict>> doubts) {
+        this.classes = classes;
+        this.steps = steps;
+        this.kinds = kinds;
         this.nodes = nodes;
-        this.podsByNode = podsByNode;
-        this.placements = placements;
         this.dra = dra;
-        this.placedByClass = placedByClass;
-        this.lowerBound = lowerBound;
-        this.left = left;
+        this.doubts = doubts;
+        placed = new int[classes.size()];
+        steps.forEach(step -> placed[step.podClass()]++);
     }
 
-    /** The best first: more pods of the highest priority, then of the next, and so on; then fewer nodes. */
-    public static Comparator<Packed> bestFirst(List<PodClass> classes) {
-        Comparator<Packed> byPods = (a, b) -> {
-            NavigableMap<Integer, Integer> lead = new TreeMap<>();
-            for (int i = 0; i < classes.size(); i++) {
-                lead.merge(classes.get(i).sample().priority(), b.placedByClass[i] - a.placedByClass[i], Integer::sum);
+    /** How many pods fewer than the other this places, at the highest priority where they differ, down to the one given. */
+    public int shortOf(Packed other, int lowestPriority) {
+        NavigableMap<Integer, Integer> byPriority = new TreeMap<>();
+        for (int i = 0; i < placed.length; i++) {
+            if (placed[i] != other.placed[i]) {
+                byPriority.merge(classes.get(i).sample().priority(), other.placed[i] - placed[i], Integer::sum);
             }
-            return lead.descendingMap().values().stream()
-                    .filter(difference -> difference != 0)
-                    .findFirst()
-                    .orElse(0);
-        };
-        return byPods.thenComparingInt(Packed::nodes);
+        }
+        return byPriority.tailMap(lowestPriority, true).descendingMap().values().stream()
+                .filter(difference -> difference != 0)
+                .findFirst()
+                .orElse(0);
     }
 
-    /** This packing, with a bound that was proven another way if that is higher. */
-    public Packed withLowerBound(int proven) {
-        return new Packed(nodes, podsByNode, placements, dra, placedByClass, Math.max(lowerBound, proven), left);
+    /** The better of the two; this one if neither is. */
+    public Packed orBetter(Packed other) {
+        return BEST_FIRST.compare(other, this) < 0 ? other : this;
     }
 
-    public int nodes() {
-        return nodes.size();
+    /** In an order in which each passes the filters, when a new node is added just before its first pod. */
+    public List<Step> steps() {
+        return steps;
+    }
+
+    public Vector<Assignment> assignments() {
+        return Vector.tabulate(steps.size(), i -> steps.get(i).assignment());
     }
 
     public int placed() {
-        return placements.size();
+        return steps.size();
     }
 
-    public int[] placedByClass() {
-        return placedByClass.clone();
+    public int placed(int podClass) {
+        return placed[podClass];
     }
 
-    public int lowerBound() {
-        return lowerBound;
+    public int nodes() {
+        return kinds.size();
     }
 
-    public Leftovers left() {
-        return left;
+    /** The kind of each new node, by position. */
+    public List<NodeKind> kinds() {
+        return kinds;
     }
 
-    public Vector<Assignment> placements() {
-        return Vector.ofAll(placements);
+    /** On the scale of {@link NodeKind#cost}. */
+    public long cost() {
+        return kinds.stream().mapToLong(NodeKind::cost).sum();
     }
 
+    /** The steps that put a pod on each new node, by position. */
+    public List<List<Step>> stepsByNode() {
+        List<List<Step>> byNode =
+                Stream.<List<Step>>generate(ArrayList::new).limit(nodes()).toList();
+        for (Step step : steps) {
+            if (step.position() != Step.EXISTING) {
+                byNode.get(step.position()).add(step);
+            }
+        }
+        return byNode;
+    }
+
+    /** By position. */
     public Vector<NewNode> newNodes() {
+        List<List<Step>> byNode = stepsByNode();
         return Vector.tabulate(
-                nodes.size(),
-                i -> new NewNode(nodes.get(i), Vector.ofAll(podsByNode.get(i)), DeviceCount.on(nodes.get(i), dra)));
+                nodes(),
+                i -> new NewNode(
+                        nodes.get(i),
+                        kinds.get(i).offering(),
+                        Vector.tabulate(
+                                byNode.get(i).size(),
+                                pod -> byNode.get(i).get(pod).pod()),
+                        DeviceCount.on(nodes.get(i), dra),
+                        1));
+    }
+
+    /** Why it proves nothing that no new node took a class's next pod, if so. */
+    Optional<Verdict> doubt(int podClass) {
+        return doubts.get(podClass);
     }
 }

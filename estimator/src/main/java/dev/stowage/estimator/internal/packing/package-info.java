@@ -1,4 +1,4 @@
-/** Packs classes of pods onto nodes. Not part of the public API. */
+/** The one packer, which places pods on existing and new nodes through the real filters, and what it works on. */
 @NullMarked
 package dev.stowage.estimator.internal.packing;
 

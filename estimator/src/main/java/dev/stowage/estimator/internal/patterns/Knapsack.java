@@ -20,7 +20,7 @@ final class Knapsack {
     private record Item(int podClass, double value, double weight, int most) {}
 
     private final int kindNumber;
-    private final NodeKind kind;
+    private final PatternKind kind;
     private final int classes;
     private final List<Item> items;
     private final long[][] demands;
@@ -31,7 +31,7 @@ final class Knapsack {
     private double bestValue;
     private long steps;
 
-    Knapsack(int kindNumber, NodeKind kind, double[] prices, int[] wanted) {
+    Knapsack(int kindNumber, PatternKind kind, double[] prices, int[] wanted) {
         this.kindNumber = kindNumber;
         this.kind = kind;
         classes = wanted.length;

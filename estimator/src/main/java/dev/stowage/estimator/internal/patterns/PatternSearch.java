@@ -23,12 +23,12 @@ public final class PatternSearch {
      */
     public record Result(List<Pattern> nodes, double lowerBound) {}
 
-    private final List<NodeKind> kinds;
+    private final List<PatternKind> kinds;
     private final int[] left;
     private final int[] room;
     private final List<Pattern> bought = new ArrayList<>();
 
-    private PatternSearch(List<NodeKind> kinds, int[] wanted) {
+    private PatternSearch(List<PatternKind> kinds, int[] wanted) {
         this.kinds = kinds;
         left = wanted.clone();
         room = kinds.stream()
@@ -43,14 +43,14 @@ public final class PatternSearch {
      * @param known the nodes of some packing of those pods
      * @param floor a cost that is known to be out of reach of any packing, at which the search may stop
      */
-    public static Result search(List<NodeKind> kinds, int[] wanted, List<Pattern> known, double floor) {
+    public static Result search(List<PatternKind> kinds, int[] wanted, List<Pattern> known, double floor) {
         SizeClasses sizes = SizeClasses.of(kinds, wanted);
         Result result = new PatternSearch(sizes.kinds(), sizes.wanted()).run(sizes.merge(known), floor);
         return new Result(sizes.split(result.nodes()), sizes.isExact() ? result.lowerBound() : 0);
     }
 
     /** Only the {@link Result#lowerBound} of a {@link #search}. */
-    public static double lowerBound(List<NodeKind> kinds, int[] wanted, List<Pattern> known) {
+    public static double lowerBound(List<PatternKind> kinds, int[] wanted, List<Pattern> known) {
         SizeClasses sizes = SizeClasses.of(kinds, wanted);
         if (!sizes.isExact()) {
             return 0;

@@ -19,7 +19,7 @@ final class Relaxation {
     /** A pattern, and how many nodes of it the optimum has. */
     record Use(Pattern pattern, double nodes) {}
 
-    private final List<NodeKind> kinds;
+    private final List<PatternKind> kinds;
     private final int[] wanted;
     private final int[] room;
     private final int[] rows;
@@ -30,7 +30,7 @@ final class Relaxation {
     private final double[] scarcity;
 
     /** {@code room} has the nodes left for each kind that has a limit. */
-    Relaxation(List<NodeKind> kinds, int[] wanted, int[] room, List<Pattern> known) {
+    Relaxation(List<PatternKind> kinds, int[] wanted, int[] room, List<Pattern> known) {
         this.kinds = kinds;
         this.wanted = wanted;
         this.room = room;

@@ -20,19 +20,19 @@ final class SizeClasses {
     private static final int MOST = 220;
     private static final int FINEST_GRID = 512;
 
-    private final List<NodeKind> original;
+    private final List<PatternKind> original;
     private final int[] wanted;
     private final List<List<Integer>> members;
     private final boolean exact;
 
-    private SizeClasses(List<NodeKind> original, int[] wanted, List<List<Integer>> members, boolean exact) {
+    private SizeClasses(List<PatternKind> original, int[] wanted, List<List<Integer>> members, boolean exact) {
         this.original = original;
         this.wanted = wanted;
         this.members = members;
         this.exact = exact;
     }
 
-    static SizeClasses of(List<NodeKind> kinds, int[] wanted) {
+    static SizeClasses of(List<PatternKind> kinds, int[] wanted) {
         List<List<Integer>> members = group(
                 wanted,
                 podClass -> kinds.stream()
@@ -59,7 +59,7 @@ final class SizeClasses {
     }
 
     /** A class with a limit of its own for each node stays apart: two such classes may share a node. */
-    private static Object exactKey(NodeKind kind, int podClass, int[] wanted) {
+    private static Object exactKey(PatternKind kind, int podClass, int[] wanted) {
         if (kind.perNode(podClass) == 0) {
             return List.of();
         }
@@ -70,7 +70,7 @@ final class SizeClasses {
                 : LongStream.of(kind.demandOf(podClass)).boxed().toList();
     }
 
-    private static Object roughKey(NodeKind kind, int podClass, int grid) {
+    private static Object roughKey(PatternKind kind, int podClass, int grid) {
         if (kind.perNode(podClass) == 0) {
             return List.of();
         }
@@ -99,8 +99,8 @@ final class SizeClasses {
                 .toArray();
     }
 
-    List<NodeKind> kinds() {
-        return original.stream().<NodeKind>map(Merged::new).toList();
+    List<PatternKind> kinds() {
+        return original.stream().<PatternKind>map(Merged::new).toList();
     }
 
     /** The patterns in terms of the merged classes. After rounding up they may no longer fit, and are dropped. */
@@ -142,12 +142,12 @@ final class SizeClasses {
         return dealt;
     }
 
-    private final class Merged implements NodeKind {
-        private final NodeKind kind;
+    private final class Merged implements PatternKind {
+        private final PatternKind kind;
         private final long[][] demands;
         private final int[] perNode;
 
-        Merged(NodeKind kind) {
+        Merged(PatternKind kind) {
             this.kind = kind;
             demands = members.stream()
                     .map(classes -> IntStream.range(0, kind.capacity().length)

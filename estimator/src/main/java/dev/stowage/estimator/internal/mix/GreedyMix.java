@@ -1,11 +1,12 @@
-package dev.stowage.estimator.plan;
+package dev.stowage.estimator.internal.mix;
 
+import dev.stowage.estimator.internal.offerings.Charge;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
-import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** Buys one node after another: each time the one whose pods are worth the most for its cost. */
@@ -13,13 +14,17 @@ final class GreedyMix {
     /** A node is filled from at most so many items, taken evenly from all, so that thousands of distinct pods stay cheap. */
     private static final int MOST_CANDIDATES = 256;
 
-    private final Model model;
+    private record Bid(NodeLoad node, double worthForCost) {}
+
+    private static final Comparator<Bid> BEST_FIRST = Comparator.comparingDouble(Bid::worthForCost)
+            .reversed()
+            .thenComparingInt(bid -> bid.node().kind());
+
+    private final MixProblem problem;
     private long work;
 
-    private record Bid(Load load, double worthForCost) {}
-
-    GreedyMix(Model model) {
-        this.model = model;
+    GreedyMix(MixProblem problem) {
+        this.problem = problem;
     }
 
     /** About how many operations it has done. */
@@ -27,58 +32,58 @@ final class GreedyMix {
         return work;
     }
 
-    /** Empty if the groups' headroom runs out first. {@code surcharge} is added to a node's cost for each whole share of the cluster's limits. */
-    Optional<List<Load>> solve(int[] counts, int[] headroom, double[] values, double surcharge) {
+    /** Empty if the quotas run out first. {@code surcharge} is added to a node's cost for each whole share of them. */
+    Optional<List<NodeLoad>> solve(int[] counts, long[] quotas, double[] values, double surcharge) {
         int[] left = counts.clone();
-        int[] room = headroom.clone();
+        long[] room = quotas.clone();
         int[] items = IntStream.range(0, counts.length)
                 .filter(item -> counts[item] > 0)
                 .toArray();
         int pods = IntStream.of(counts).sum();
         // Bids only fall as pods go, so one that is out of date is made again only when it comes to the top.
-        PriorityQueue<Bid> bids = new PriorityQueue<>(Comparator.comparingDouble(Bid::worthForCost)
-                .reversed()
-                .thenComparingInt(bid -> bid.load().offer().number));
-        Consumer<Offer> invite = offer -> {
-            Load load = fill(offer, items, left, values);
-            if (load.items().length > 0) {
-                bids.add(new Bid(
-                        load, load.worth(values) / ((double) offer.cost + surcharge * model.shareOfLimits(offer))));
+        PriorityQueue<Bid> bids = new PriorityQueue<>(BEST_FIRST);
+        IntConsumer invite = kind -> {
+            NodeLoad node = fill(kind, items, left, values);
+            if (node.items().length > 0) {
+                double cost = (double) problem.kind(kind).cost() + surcharge * problem.shareOfQuotas(kind);
+                bids.add(new Bid(node, node.worth(values) / cost));
             }
         };
-        model.offers().forEach(invite);
-        List<Load> loads = new ArrayList<>();
+        IntStream.of(problem.useful()).forEach(invite);
+        List<NodeLoad> nodes = new ArrayList<>();
         while (pods > 0 && !bids.isEmpty()) {
-            Load best = bids.element().load();
-            if (room[best.offer().group] <= 0) {
+            NodeLoad best = bids.element().node();
+            List<Charge> charges = problem.kind(best.kind()).charges();
+            if (!Charge.fit(charges, room)) {
                 bids.remove();
             } else if (take(best, left)) {
-                loads.add(best);
-                room[best.offer().group]--;
+                nodes.add(best);
+                Charge.deduct(charges, 1, room);
                 pods -= best.items().length;
             } else {
-                invite.accept(bids.remove().load().offer());
+                invite.accept(bids.remove().node().kind());
             }
         }
-        return pods == 0 ? Optional.of(loads) : Optional.empty();
+        return pods == 0 ? Optional.of(nodes) : Optional.empty();
     }
 
-    /** Takes all of the load's pods, or none. */
-    private static boolean take(Load load, int[] left) {
+    /** Takes all of the node's pods, or none. */
+    private static boolean take(NodeLoad node, int[] left) {
         boolean enough = true;
-        for (int item : load.items()) {
+        for (int item : node.items()) {
             enough &= --left[item] >= 0;
         }
-        for (int i = 0; !enough && i < load.items().length; i++) {
-            left[load.items()[i]]++;
+        for (int i = 0; !enough && i < node.items().length; i++) {
+            left[node.items()[i]]++;
         }
         return enough;
     }
 
     /** Adds the pod that is worth the most for the share that it takes of what is still free, until none fits. */
-    private Load fill(Offer offer, int[] items, int[] left, double[] values) {
+    NodeLoad fill(int kind, int[] items, int[] left, double[] values) {
+        int[] perNode = problem.kind(kind).perNode();
         int[] all = IntStream.of(items)
-                .filter(item -> left[item] > 0 && model.perNode(offer, item) > 0)
+                .filter(item -> left[item] > 0 && perNode[item] > 0)
                 .toArray();
         int live = Math.min(all.length, MOST_CANDIDATES);
         int[] candidates = new int[live];
@@ -86,10 +91,10 @@ final class GreedyMix {
         long[][] demands = new long[live][];
         for (int i = 0; i < live; i++) {
             candidates[i] = all[(int) ((long) i * all.length / live)];
-            allowed[i] = Math.min(left[candidates[i]], model.perNode(offer, candidates[i]));
-            demands[i] = model.demandOf(offer, candidates[i]);
+            allowed[i] = Math.min(left[candidates[i]], perNode[candidates[i]]);
+            demands[i] = problem.demandOf(candidates[i]);
         }
-        long[] free = offer.capacity().clone();
+        long[] free = problem.kind(kind).capacity().clone();
         double[] scarcity = new double[free.length];
         IntStream.Builder held = IntStream.builder();
         work += 50 + items.length;
@@ -122,7 +127,7 @@ final class GreedyMix {
                 held.add(candidates[best]);
             }
         }
-        return new Load(offer, held.build().toArray());
+        return new NodeLoad(kind, held.build().toArray());
     }
 
     /** Infinite if the demand does not fit, and never 0. */

@@ -3,7 +3,7 @@ package dev.stowage.estimator.internal.patterns;
 import java.util.OptionalInt;
 
 /** A kind of node to pack onto, and how each class of pods measures against it. */
-public interface NodeKind {
+public interface PatternKind {
     /** Above zero. */
     double cost();
 
