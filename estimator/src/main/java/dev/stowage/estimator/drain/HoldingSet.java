@@ -28,7 +28,7 @@ import java.util.Optional;
  */
 final class HoldingSet {
     /** Pods played, each times the nodes that the scheduler looks at for it. */
-    private static final long WORK = 4_000_000;
+    private static final long WORK = 2_000_000;
 
     private static final int MOST_NODES_LOOKED_AT = 500;
 

@@ -18,13 +18,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Tries whether the pods of some nodes find other nodes. What forbids their eviction is not judged here; see
  * {@link EvictionRules}.
  *
  * <ul>
- *   <li>A drain holds if the scheduler's own choices place every pod in each {@link ReturnOrder}, or, when the settings
+ *   <li>A drain holds if the scheduler's own choices place every pod by name, in reverse and smallest first, or, when the settings
  *       assume a packing, if there is one.
  *   <li>Nodes that go together are all cordoned first, so no pod moves twice. Their pods may return node by node, or all at once.
  *   <li>Unless a method says otherwise, it leaves the snapshot as it found it.
@@ -54,17 +55,35 @@ public final class Rehearsal {
         }
     }
 
+    private static final List<ReturnOrder> ORDERS = List.of(ReturnOrder.BY_NAME, ReturnOrder.IN_REVERSE, ReturnOrder.SMALLEST_FIRST);
+
+    /** Chance decides more among few nodes, where further plays are also cheap. */
+    private static final int FEW_NODES = 200;
+
+    /** A set of nodes that a search has fitted to a few plays may fail in the next, so it gets up to so many shuffled ones too. */
+    private static final int SHUFFLES = 32;
+
+    /** The pods times the nodes, over all the shuffled plays. */
+    private static final int SHUFFLED_WORK = 200_000;
+
     private final Settings settings;
     private final EvictionRules rules;
     private final Siblings siblings;
+    private final SchedulerRun run;
     private final List<ScheduledMoves> plays;
 
     public Rehearsal(Cluster cluster, Settings settings, EvictionRules rules) {
         this.settings = settings;
         this.rules = rules;
         siblings = Siblings.of(cluster);
-        plays = ScheduledMoves.plays(
-                settings, siblings, rules, cluster.state().nodes().size());
+        run = new SchedulerRun(settings.scheduler(), siblings);
+        plays = IntStream.range(0, ORDERS.size() * (cluster.state().nodes().size() <= FEW_NODES ? 2 : 1))
+                .mapToObj(seed -> play(ORDERS.get(seed % ORDERS.size()), seed))
+                .toList();
+    }
+
+    private ScheduledMoves play(ReturnOrder order, int seed) {
+        return new ScheduledMoves(run, settings.runner(), rules, order, seed);
     }
 
     /** The orders and ways of breaking ties under which a drain must hold. */
@@ -74,8 +93,7 @@ public final class Rehearsal {
 
     /** Lets the scheduler bind what it can of some pending pods, without preempting, and leaves them in the snapshot. */
     public SchedulerRun.Settled bindPending(ClusterSnapshot snapshot, List<PodInfo> pods) {
-        return new SchedulerRun(settings.scheduler(), siblings)
-                .play(snapshot, pods.stream().sorted(SchedulerRun.QUEUE_ORDER).toList(), Cordon::isOpen);
+        return run.play(snapshot, pods.stream().sorted(SchedulerRun.QUEUE_ORDER).toList(), Cordon::isOpen);
     }
 
     /** See {@link PackedMoves}, which changes the snapshot. */
@@ -143,7 +161,7 @@ public final class Rehearsal {
             }
         }
         Optional<Rehearsed> first = Optional.empty();
-        for (ScheduledMoves play : plays) {
+        for (ScheduledMoves play : Vector.ofAll(plays).appendAll(shuffles(snapshot, nodes))) {
             Rehearsed rehearsed = inTurn(snapshot, nodes, cordoned -> name -> play.drain(cordoned, name));
             if (!rehearsed.holds()) {
                 return rehearsed;
@@ -151,6 +169,16 @@ public final class Rehearsal {
             first = first.or(() -> Optional.of(rehearsed));
         }
         return first.orElseThrow();
+    }
+
+    private List<ScheduledMoves> shuffles(ClusterSnapshot snapshot, List<String> nodes) {
+        if (nodes.size() < 2 || snapshot.nodeCount() > FEW_NODES) {
+            return List.of();
+        }
+        int pods = nodes.stream().mapToInt(name -> snapshot.nodeInfo(name).pods().size()).sum();
+        return IntStream.rangeClosed(1, Math.min(SHUFFLES, SHUFFLED_WORK / Math.max(1, pods * snapshot.nodeCount())))
+                .mapToObj(seed -> play(ReturnOrder.SHUFFLED, plays.size() + seed))
+                .toList();
     }
 
     /** A node that stays frees room for the others' pods, so only the later half of the nodes with a stranded pod are named. */

@@ -3,12 +3,17 @@ package dev.stowage.estimator.internal.drain;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Resources;
 import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
 
 /** The orders in which a node's evicted pods are taken to reach the scheduler. Nobody controls it, so a drain must hold in each. */
 public enum ReturnOrder {
     BY_NAME("by name"),
     IN_REVERSE("in reverse"),
-    SMALLEST_FIRST("smallest first");
+    SMALLEST_FIRST("smallest first"),
+    SHUFFLED("in a mixed order");
 
     private final String words;
 
@@ -20,17 +25,19 @@ public enum ReturnOrder {
         return words;
     }
 
-    /** A pod's size is its largest share of the node that it leaves. */
-    Comparator<PodInfo> leaving(Resources allocatable) {
-        Comparator<PodInfo> byName = Comparator.comparing(PodInfo::key);
-        return switch (this) {
-            case BY_NAME -> byName;
-            case IN_REVERSE -> byName.reversed();
+    /** A pod's size is its largest share of the node that it leaves. The seed decides a shuffle. */
+    List<PodInfo> queue(List<PodInfo> pods, Resources allocatable, long seed) {
+        List<PodInfo> queue = new ArrayList<>(pods);
+        queue.sort(Comparator.comparing(PodInfo::key));
+        switch (this) {
+            case BY_NAME -> {}
+            case IN_REVERSE -> Collections.reverse(queue);
             case SMALLEST_FIRST ->
-                Comparator.<PodInfo>comparingInt(pod -> pod.claims().size())
-                        .thenComparingDouble(pod -> shareOf(pod, allocatable))
-                        .thenComparing(byName);
-        };
+                queue.sort(Comparator.<PodInfo>comparingInt(pod -> pod.claims().size())
+                        .thenComparingDouble(pod -> shareOf(pod, allocatable)));
+            case SHUFFLED -> Collections.shuffle(queue, new Random(seed));
+        }
+        return queue;
     }
 
     /** The largest share that the pod requests of any resource, its one pod slot aside. */

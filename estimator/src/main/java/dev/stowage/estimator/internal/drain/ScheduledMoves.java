@@ -17,31 +17,18 @@ import java.util.List;
  * preempts: that would only strand another. Immutable.
  */
 public final class ScheduledMoves {
-    /** Ties decide more among few nodes, where a second play of each order is also cheap. */
-    private static final int MOST_NODES_FOR_TWO_SEEDS = 200;
-
     private final SchedulerRun run;
     private final SchedulerPluginRunner runner;
     private final EvictionRules rules;
     private final ReturnOrder order;
     private final int seed;
 
-    private ScheduledMoves(Settings settings, Siblings siblings, EvictionRules rules, ReturnOrder order, int seed) {
-        run = new SchedulerRun(settings.scheduler(), siblings);
-        runner = settings.runner();
+    ScheduledMoves(SchedulerRun run, SchedulerPluginRunner runner, EvictionRules rules, ReturnOrder order, int seed) {
+        this.run = run;
+        this.runner = runner;
         this.rules = rules;
         this.order = order;
         this.seed = seed;
-    }
-
-    /** The plays that must all hold in a cluster of this size. The first is the one whose moves an answer shows. */
-    static List<ScheduledMoves> plays(Settings settings, Siblings siblings, EvictionRules rules, int nodes) {
-        ReturnOrder[] orders = ReturnOrder.values();
-        List<ScheduledMoves> plays = new ArrayList<>();
-        for (int seed = 0; seed < orders.length * (nodes <= MOST_NODES_FOR_TWO_SEEDS ? 2 : 1); seed++) {
-            plays.add(new ScheduledMoves(settings, siblings, rules, orders[seed % orders.length], seed));
-        }
-        return plays;
     }
 
     /** Drains the node if all its pods find another, and otherwise changes nothing. */
@@ -70,12 +57,9 @@ public final class ScheduledMoves {
         if (pods.isEmpty()) {
             return Moves.NONE;
         }
-        List<PodInfo> queue =
-                pods.stream().sorted(order.leaving(left.spec().allocatable())).toList();
-        // In a large cluster the seed also says where the search starts, which must differ from one node's pods to the
-        // next.
-        SchedulerRun.Settled settled =
-                run.withSeed((long) seed * left.name().hashCode()).play(snapshot, queue, Cordon::isOpen);
+        // In a large cluster the seed also says where the search starts, which must differ from one node's pods to the next.
+        long own = (long) seed * left.name().hashCode();
+        SchedulerRun.Settled settled = run.withSeed(own).play(snapshot, order.queue(pods, left.spec().allocatable(), own), Cordon::isOpen);
         return Objections.explain(
                         snapshot,
                         runner,
