@@ -46,33 +46,25 @@ final class ExhaustiveMoves {
                 .toList();
     }
 
-    /** Moves for all the nodes' pods, those of the first node first. The snapshot is left as it was. */
+    /** Moves for some pods that have been evicted, and then for those of each further node. The snapshot is left as it was. */
     static Optional<Vector<Assignment>> find(
-            ClusterSnapshot snapshot, SchedulerPluginRunner runner, EvictionRules rules, List<String> leaving) {
-        if (snapshot.nodeCount() > MOST_NODES
-                || leaving.stream()
-                                .mapToInt(name -> EvictionRules.evictedFrom(snapshot.nodeInfo(name))
-                                        .size())
-                                .sum()
-                        > MOST_PODS) {
-            return Optional.empty();
-        }
-        return new ExhaustiveMoves(snapshot, runner, rules, leaving).fromNode(0, Vector.empty());
+            ClusterSnapshot snapshot, SchedulerPluginRunner runner, EvictionRules rules, List<PodInfo> evicted, List<String> further) {
+        int later = further.stream().mapToInt(name -> EvictionRules.evictedFrom(snapshot.nodeInfo(name)).size()).sum();
+        return snapshot.nodeCount() > MOST_NODES || evicted.size() + later > MOST_PODS
+                ? Optional.empty()
+                : new ExhaustiveMoves(snapshot, runner, rules, further).place(Vector.ofAll(evicted), 0, Vector.empty());
     }
 
     private Optional<Vector<Assignment>> fromNode(int index, Vector<Assignment> moves) {
         return index == leaving.size()
                 ? Optional.of(moves)
                 : snapshot.tryOut(() -> place(
-                        Vector.ofAll(rules.evictAll(snapshot, leaving.get(index)))
-                                .sorted(PackedMoves.HARDEST_FIRST),
-                        index,
-                        moves));
+                        Vector.ofAll(rules.evictAll(snapshot, leaving.get(index))).sorted(PackedMoves.HARDEST_FIRST), index + 1, moves));
     }
 
-    private Optional<Vector<Assignment>> place(Vector<PodInfo> pods, int index, Vector<Assignment> moves) {
+    private Optional<Vector<Assignment>> place(Vector<PodInfo> pods, int nextNode, Vector<Assignment> moves) {
         if (pods.isEmpty()) {
-            return fromNode(index + 1, moves);
+            return fromNode(nextNode, moves);
         }
         if (!deadEnds.add(HashMap.ofAll(moves.toJavaStream(), move -> move.pod().key(), Assignment::node))) {
             return Optional.empty();
@@ -86,7 +78,7 @@ final class ExhaustiveMoves {
                 try (fork) {
                     Optional<Vector<Assignment>> found =
                             runner.schedulePod(snapshot, pod, target).fits()
-                                    ? place(pods.remove(pod), index, moves.append(new Assignment(pod, target)))
+                                    ? place(pods.remove(pod), nextNode, moves.append(new Assignment(pod, target)))
                                     : Optional.empty();
                     if (found.isPresent()) {
                         return found;

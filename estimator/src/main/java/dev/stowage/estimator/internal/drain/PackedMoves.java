@@ -3,7 +3,8 @@ package dev.stowage.estimator.internal.drain;
 import dev.stowage.estimator.Assignment;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.ClusterSnapshot;
-import dev.stowage.snapshot.Fork;
+import dev.stowage.estimator.internal.packing.Packer;
+import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.SpreadConstraint;
@@ -30,7 +31,7 @@ public final class PackedMoves {
     private final ClusterSnapshot snapshot;
     private final SchedulerPluginRunner runner;
     private final EvictionRules rules;
-    private final Destinations destinations;
+    private final Packer packer;
 
     /** Pods go to the nodes that stay if they can, and otherwise to the first of those that might go. */
     PackedMoves(
@@ -42,12 +43,15 @@ public final class PackedMoves {
         this.snapshot = snapshot;
         this.runner = runner;
         this.rules = rules;
-        destinations = new Destinations(snapshot, runner, stay, mightGo);
+        packer = Packer.onExistingNodes(snapshot, runner, stay.stream().filter(Cordon::isOpen).toList());
+        mightGo.stream().filter(Cordon::isOpen).forEach(node -> packer.openAsLastResort(node.name()));
     }
 
     /** A node that might have gone will stay, so it is filled before the others. */
     public void keep(String name) {
-        destinations.keep(name);
+        if (Cordon.isOpen(snapshot.nodeInfo(name))) {
+ packer.open(name);
+}
     }
 
     /** Drains the node if all its pods find another, and otherwise changes nothing. */
@@ -62,63 +66,46 @@ public final class PackedMoves {
 
     private Moves drain(String name, boolean keep) {
         NodeInfo node = snapshot.nodeInfo(name);
-        try (Fork fork = snapshot.fork()) {
-            Optional<List<Assignment>> found = firstFit(node);
-            if (found.isEmpty()) {
-                found = ExhaustiveMoves.find(snapshot, runner, rules, List.of(name))
-                        .map(moves -> carryOut(name, moves));
+        try (Packer.Trial trial = packer.trial()) {
+            packer.close(name);
+            List<PodInfo> pods = rules.evictAll(snapshot, name).stream().sorted(HARDEST_FIRST).toList();
+            Moves moves = firstFit(pods, node).or(() -> exhaustively(pods)).map(Moves::packed).orElseGet(() -> explain(pods, node));
+            if (keep && moves.hold()) {
+                trial.commit();
             }
-            if (found.isEmpty()) {
-                return explain(node);
-            }
-            if (keep) {
-                fork.commit();
-                destinations.commit();
-                destinations.drop(name);
-            }
-            return Moves.packed(found.get());
-        } finally {
-            destinations.revert();
+            return moves;
         }
     }
 
-    private Optional<List<Assignment>> firstFit(NodeInfo node) {
-        try (Fork eviction = snapshot.fork()) {
-            List<PodInfo> order = new ArrayList<>(rules.evictAll(snapshot, node.name()));
-            order.sort(HARDEST_FIRST);
-            for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-                try (Fork fork = snapshot.fork()) {
-                    List<Assignment> moves = new ArrayList<>();
-                    List<PodInfo> stuck = place(order, node, moves, true);
-                    if (stuck.isEmpty()) {
-                        fork.commit();
-                        eviction.commit();
-                        return Optional.of(moves);
-                    }
-                    destinations.revert();
-                    if (stuck.get(0).key().equals(order.get(0).key())) {
-                        break;
-                    }
-                    order.remove(stuck.get(0));
-                    order.add(0, stuck.get(0));
+    private Optional<List<Assignment>> firstFit(List<PodInfo> pods, NodeInfo from) {
+        List<PodInfo> order = new ArrayList<>(pods);
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            try (Packer.Trial trial = packer.trial()) {
+                List<Assignment> moves = new ArrayList<>();
+                List<PodInfo> stuck = place(order, from, moves, true);
+                if (stuck.isEmpty()) {
+                    trial.commit();
+                    return Optional.of(moves);
                 }
+                if (stuck.get(0).key().equals(order.get(0).key())) {
+                    break;
+                }
+                order.remove(stuck.get(0));
+                order.add(0, stuck.get(0));
             }
-            return Optional.empty();
         }
+        return Optional.empty();
     }
 
-    private List<Assignment> carryOut(String name, Vector<Assignment> moves) {
-        rules.evictAll(snapshot, name);
-        moves.forEach(destinations::placeAt);
-        return moves.toJavaList();
+    private Optional<List<Assignment>> exhaustively(List<PodInfo> pods) {
+        Optional<Vector<Assignment>> found = ExhaustiveMoves.find(snapshot, runner, rules, pods, List.of());
+        found.ifPresent(moves -> moves.forEach(move -> packer.placeOn(move.pod(), move.node())));
+        return found.map(Vector::toJavaList);
     }
 
-    private Moves explain(NodeInfo node) {
-        List<PodInfo> pods = rules.evictAll(snapshot, node.name()).stream()
-                .sorted(HARDEST_FIRST)
-                .toList();
+    private Moves explain(List<PodInfo> pods, NodeInfo from) {
         List<Assignment> moves = new ArrayList<>();
-        List<PodInfo> stuck = place(pods, node, moves, false);
+        List<PodInfo> stuck = place(pods, from, moves, false);
         return Objections.explain(snapshot, runner, moves, stuck);
     }
 
@@ -126,7 +113,7 @@ public final class PackedMoves {
     private List<PodInfo> place(List<PodInfo> pods, NodeInfo from, List<Assignment> moves, boolean stopsEarly) {
         List<PodInfo> stuck = new ArrayList<>();
         for (PodInfo pod : pods) {
-            Optional<String> node = destinations.place(pod, from);
+            Optional<String> node = packer.place(pod, pod.volumes().isEmpty() ? null : from.labels().get(Labels.ZONE));
             if (node.isPresent()) {
                 moves.add(new Assignment(pod, node.get()));
             } else if (stopsEarly && !canBeHelped(pod)) {

@@ -140,7 +140,7 @@ public final class Rehearsal {
         }
         Optional<Vector<Assignment>> found = snapshot.tryOut(() -> {
             nodes.forEach(name -> Cordon.put(snapshot, name));
-            return ExhaustiveMoves.find(snapshot, settings.runner(), rules, nodes);
+            return ExhaustiveMoves.find(snapshot, settings.runner(), rules, List.of(), nodes);
         });
         return found.map(moves -> byNode(snapshot, nodes, Moves.packed(moves.toJavaList())))
                 .orElse(firstFit);
