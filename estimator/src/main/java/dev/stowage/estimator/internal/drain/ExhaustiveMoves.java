@@ -48,8 +48,15 @@ final class ExhaustiveMoves {
 
     /** Moves for some pods that have been evicted, and then for those of each further node. The snapshot is left as it was. */
     static Optional<Vector<Assignment>> find(
-            ClusterSnapshot snapshot, SchedulerPluginRunner runner, EvictionRules rules, List<PodInfo> evicted, List<String> further) {
-        int later = further.stream().mapToInt(name -> EvictionRules.evictedFrom(snapshot.nodeInfo(name)).size()).sum();
+            ClusterSnapshot snapshot,
+            SchedulerPluginRunner runner,
+            EvictionRules rules,
+            List<PodInfo> evicted,
+            List<String> further) {
+        int later = further.stream()
+                .mapToInt(name ->
+                        EvictionRules.evictedFrom(snapshot.nodeInfo(name)).size())
+                .sum();
         return snapshot.nodeCount() > MOST_NODES || evicted.size() + later > MOST_PODS
                 ? Optional.empty()
                 : new ExhaustiveMoves(snapshot, runner, rules, further).place(Vector.ofAll(evicted), 0, Vector.empty());
@@ -59,7 +66,10 @@ final class ExhaustiveMoves {
         return index == leaving.size()
                 ? Optional.of(moves)
                 : snapshot.tryOut(() -> place(
-                        Vector.ofAll(rules.evictAll(snapshot, leaving.get(index))).sorted(PackedMoves.HARDEST_FIRST), index + 1, moves));
+                        Vector.ofAll(rules.evictAll(snapshot, leaving.get(index)))
+                                .sorted(PackedMoves.HARDEST_FIRST),
+                        index + 1,
+                        moves));
     }
 
     private Optional<Vector<Assignment>> place(Vector<PodInfo> pods, int nextNode, Vector<Assignment> moves) {

@@ -1,9 +1,9 @@
 package dev.stowage.estimator.internal.drain;
 
 import dev.stowage.estimator.Assignment;
+import dev.stowage.estimator.internal.packing.Packer;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.ClusterSnapshot;
-import dev.stowage.estimator.internal.packing.Packer;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
@@ -43,15 +43,16 @@ public final class PackedMoves {
         this.snapshot = snapshot;
         this.runner = runner;
         this.rules = rules;
-        packer = Packer.onExistingNodes(snapshot, runner, stay.stream().filter(Cordon::isOpen).toList());
+        packer = Packer.onExistingNodes(
+                snapshot, runner, stay.stream().filter(Cordon::isOpen).toList());
         mightGo.stream().filter(Cordon::isOpen).forEach(node -> packer.openAsLastResort(node.name()));
     }
 
     /** A node that might have gone will stay, so it is filled before the others. */
     public void keep(String name) {
         if (Cordon.isOpen(snapshot.nodeInfo(name))) {
- packer.open(name);
-}
+            packer.open(name);
+        }
     }
 
     /** Drains the node if all its pods find another, and otherwise changes nothing. */
@@ -68,8 +69,13 @@ public final class PackedMoves {
         NodeInfo node = snapshot.nodeInfo(name);
         try (Packer.Trial trial = packer.trial()) {
             packer.close(name);
-            List<PodInfo> pods = rules.evictAll(snapshot, name).stream().sorted(HARDEST_FIRST).toList();
-            Moves moves = firstFit(pods, node).or(() -> exhaustively(pods)).map(Moves::packed).orElseGet(() -> explain(pods, node));
+            List<PodInfo> pods = rules.evictAll(snapshot, name).stream()
+                    .sorted(HARDEST_FIRST)
+                    .toList();
+            Moves moves = firstFit(pods, node)
+                    .or(() -> exhaustively(pods))
+                    .map(Moves::packed)
+                    .orElseGet(() -> explain(pods, node));
             if (keep && moves.hold()) {
                 trial.commit();
             }
@@ -113,7 +119,8 @@ public final class PackedMoves {
     private List<PodInfo> place(List<PodInfo> pods, NodeInfo from, List<Assignment> moves, boolean stopsEarly) {
         List<PodInfo> stuck = new ArrayList<>();
         for (PodInfo pod : pods) {
-            Optional<String> node = packer.place(pod, pod.volumes().isEmpty() ? null : from.labels().get(Labels.ZONE));
+            Optional<String> node = packer.place(
+                    pod, pod.volumes().isEmpty() ? null : from.labels().get(Labels.ZONE));
             if (node.isPresent()) {
                 moves.add(new Assignment(pod, node.get()));
             } else if (stopsEarly && !canBeHelped(pod)) {

@@ -55,7 +55,8 @@ public final class Rehearsal {
         }
     }
 
-    private static final List<ReturnOrder> ORDERS = List.of(ReturnOrder.BY_NAME, ReturnOrder.IN_REVERSE, ReturnOrder.SMALLEST_FIRST);
+    private static final List<ReturnOrder> ORDERS =
+            List.of(ReturnOrder.BY_NAME, ReturnOrder.IN_REVERSE, ReturnOrder.SMALLEST_FIRST);
 
     /** Chance decides more among few nodes, where further plays are also cheap. */
     private static final int FEW_NODES = 200;
@@ -175,7 +176,9 @@ public final class Rehearsal {
         if (nodes.size() < 2 || snapshot.nodeCount() > FEW_NODES) {
             return List.of();
         }
-        int pods = nodes.stream().mapToInt(name -> snapshot.nodeInfo(name).pods().size()).sum();
+        int pods = nodes.stream()
+                .mapToInt(name -> snapshot.nodeInfo(name).pods().size())
+                .sum();
         return IntStream.rangeClosed(1, Math.min(SHUFFLES, SHUFFLED_WORK / Math.max(1, pods * snapshot.nodeCount())))
                 .mapToObj(seed -> play(ReturnOrder.SHUFFLED, plays.size() + seed))
                 .toList();

@@ -1,10 +1,8 @@
 package dev.stowage.estimator.internal.drain;
 
 import dev.stowage.estimator.Assignment;
-import dev.stowage.estimator.Settings;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.loop.SchedulerRun;
-import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.Fork;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -57,9 +55,11 @@ public final class ScheduledMoves {
         if (pods.isEmpty()) {
             return Moves.NONE;
         }
-        // In a large cluster the seed also says where the search starts, which must differ from one node's pods to the next.
+        // In a large cluster the seed also says where the search starts, which must differ from one node's pods to the
+        // next.
         long own = (long) seed * left.name().hashCode();
-        SchedulerRun.Settled settled = run.withSeed(own).play(snapshot, order.queue(pods, left.spec().allocatable(), own), Cordon::isOpen);
+        SchedulerRun.Settled settled =
+                run.withSeed(own).play(snapshot, order.queue(pods, left.spec().allocatable(), own), Cordon::isOpen);
         return Objections.explain(
                         snapshot,
                         runner,
