@@ -22,6 +22,15 @@
       <artifactId>ojalgo</artifactId>
     </dependency>
     <dependency>
+      <groupId>tools.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
+    <dependency>
       <groupId>dev.stowage</groupId>
       <artifactId>stowage-testdata</artifactId>
       <scope>test</scope>

@@ -45,7 +45,7 @@ final class Loop {
         try (WokenPods woken = new WokenPods(live.queue())) {
             LiveView seen = live.view();
             Instant now = clock.instant();
-            NodeGroups groups = seen.groups();
+            NodeGroups groups = seen.groups().declared();
             Machines machines = new Machines(provider.machines(), seen.cluster(), groups);
             // A pod that could not be read would leave its node looking emptier than it is.
             boolean isWhole = seen.cluster().warnings().isEmpty();

@@ -1,9 +1,11 @@
 package dev.stowage.estimator.groups;
 
 import dev.stowage.estimator.internal.StrictFields;
+import dev.stowage.estimator.internal.machines.LifeCycleTaints;
+import dev.stowage.estimator.internal.machines.MachineSize;
+import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.devices.SliceInfo;
 import dev.stowage.snapshot.internal.Phrases;
-import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.StorageConverter;
@@ -16,6 +18,7 @@ import dev.stowage.snapshot.model.Resources;
 import dev.stowage.snapshot.storage.NodeCsiDriver;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
 import io.fabric8.kubernetes.api.model.storage.CSINode;
 import java.util.ArrayList;
@@ -38,10 +41,12 @@ record DeclaredTemplate(
     /** Members of one instance type differ a little in memory, and a cloud's description of them a little more. */
     private static final double TOLERANCE = 0.02;
 
-    static DeclaredTemplate of(Object value) {
+    /** In a group that has instance types, the node need not state its size. */
+    static DeclaredTemplate of(Object value, boolean isTyped, LifeCycleTaints taints) {
         StrictFields fields = StrictFields.of(value, "node", "resourceSlices", "csiNode");
         return new DeclaredTemplate(
-                fields.get("node", DeclaredTemplate::node),
+                fields.get("node", node -> node(node, isTyped))
+                        .map(node -> node.withTaints(taints.lasting(node.taints()))),
                 fields.list("resourceSlices", slice -> new DeviceConverter().slice(slice(slice))),
                 fields.get(
                         "csiNode",
@@ -53,18 +58,6 @@ record DeclaredTemplate(
         return value;
     }
 
-    /** A node may have fields of a newer Kubernetes, so only one that looks like a slip for a field that matters is refused. */
-    private static void refuseMisspelt(Object node, String part, String... used) {
-        for (Object field :
-                StrictFields.mapping(StrictFields.mapping(node).get(part)).keySet()) {
-            String name = String.valueOf(field);
-            String hint = List.of(used).contains(name) ? "" : Suggestions.didYouMean(name, List.of(used));
-            if (!hint.isEmpty()) {
-                throw new InputException("unknown field" + hint).inField(part + "." + name);
-            }
-        }
-    }
-
     private static ResourceSlice slice(Object value) {
         Map<String, Object> object = new HashMap<>(Map.of("apiVersion", "resource.k8s.io/v1"));
         StrictFields.mapping(object(value)).forEach((key, field) -> object.put(String.valueOf(key), field));
@@ -74,19 +67,22 @@ record DeclaredTemplate(
                         new InputException("must be resource.k8s.io/v1, v1beta2 or v1beta1").inField("apiVersion"));
     }
 
-    private static NodeSpec node(Object value) {
+    private static NodeSpec node(Object value, boolean isTyped) {
         Node node = DumpReader.bind(object(value), Node.class);
-        refuseMisspelt(value, "metadata", "labels", "annotations");
-        refuseMisspelt(value, "spec", "taints");
-        refuseMisspelt(value, "status", "allocatable", "capacity", "declaredFeatures");
-        var status = Fields.required("status", node.getStatus());
-        Map<String, io.fabric8.kubernetes.api.model.Quantity> size = new HashMap<>(Fields.map(
-                Fields.map(status.getAllocatable()).isEmpty() ? status.getCapacity() : status.getAllocatable()));
-        if (size.isEmpty()) {
-            throw new InputException("is required").inField("status.allocatable");
+        StrictFields parts = StrictFields.open(value);
+        parts.child("metadata", "labels", "annotations");
+        parts.child("spec", "taints");
+        parts.child("status", "allocatable", "capacity", "declaredFeatures");
+        if (!isTyped) {
+            var status = Fields.required("status", node.getStatus());
+            Map<String, Quantity> size = new HashMap<>(Fields.map(
+                    Fields.map(status.getAllocatable()).isEmpty() ? status.getCapacity() : status.getAllocatable()));
+            if (size.isEmpty()) {
+                throw new InputException("is required").inField("status.allocatable");
+            }
+            size.putIfAbsent(Resources.PODS, new Quantity(DEFAULT_PODS));
+            status.setAllocatable(size);
         }
-        size.putIfAbsent(Resources.PODS, new io.fabric8.kubernetes.api.model.Quantity(DEFAULT_PODS));
-        status.setAllocatable(size);
         node.setMetadata(Objects.requireNonNullElseGet(node.getMetadata(), ObjectMeta::new));
         node.getMetadata().setName(Blueprint.NAME);
         NodeSpec spec = new CoreConverter().node(node);
@@ -100,15 +96,10 @@ record DeclaredTemplate(
     List<Blueprint> complete(List<Blueprint> derived, Labels membership) {
         List<Blueprint> blueprints = derived;
         if (node.isPresent()) {
-            Map<String, String> labels = membership.toMap();
-            labels.putAll(node.get().labels().toMap());
-            NodeSpec spec = node.get().plannedCopy(Blueprint.NAME, Labels.of(labels));
+            Blueprint member = derived.isEmpty() ? Blueprint.BLANK : derived.get(0);
             blueprints = List.of(
-                    derived.isEmpty()
-                            ? new Blueprint(spec, List.of(), List.of())
-                            : derived.get(0)
-                                    .withSpec(spec.withCsiDrivers(
-                                            derived.get(0).spec().csiDrivers())));
+                    member.withSpec(node.get().withCsiDrivers(member.spec().csiDrivers()))
+                            .withLabels(NodeLabels.merge(membership, node.get().labels())));
         }
         return blueprints.stream()
                 .map(blueprint -> blueprint.withSlices(slices.orElse(blueprint.slices())))
@@ -118,10 +109,47 @@ record DeclaredTemplate(
                 .toList();
     }
 
+    Optional<String> zone() {
+        return node.map(declared -> declared.labels().get(Labels.ZONE));
+    }
+
+    /** A member, or a blank node, with the stated labels and taints, for an instance type to complete. */
+    Blueprint beneathType(Blueprint member, Labels membership) {
+        Labels labels = NodeLabels.merge(member.labels(), membership);
+        if (node.isEmpty()) {
+            return member.withLabels(labels);
+        }
+        Labels kept = zone().isPresent() ? labels.retain(key -> !key.contains("zone")) : labels;
+        NodeSpec spec = node.get().taints().isEmpty()
+                ? member.spec()
+                : member.spec().withTaints(node.get().taints());
+        return member.withSpec(spec)
+                .withLabels(NodeLabels.merge(kept, node.get().labels()));
+    }
+
+    /** An instance type's node, with whatever the template states in place of the catalogue's. */
+    Blueprint aboveType(Blueprint typed) {
+        if (equals(NONE)) {
+            return typed;
+        }
+        NodeSpec.Builder spec = typed.spec().toBuilder()
+                .csiDrivers(csiDrivers.orElse(typed.spec().csiDrivers()));
+        node.ifPresent(declared -> {
+            Map<String, Long> amounts = typed.spec().allocatable().toMap();
+            amounts.putAll(declared.allocatable().toMap());
+            spec.allocatable(MachineSize.resources(amounts))
+                    .labels(NodeLabels.merge(
+                            typed.labels(),
+                            declared.labels()
+                                    .retain(key -> !NodeLabels.stable(key).equals(NodeLabels.INSTANCE_TYPE))));
+        });
+        return typed.withSpec(spec.build()).withSlices(slices.orElse(typed.slices()));
+    }
+
     /** How the template differs from a typical member. */
     List<String> disagreements(Blueprint member) {
         List<String> found = new ArrayList<>();
-        node.ifPresent(declared -> {
+        node.filter(declared -> declared.allocatable().milliCpu() > 0).ifPresent(declared -> {
             Set<String> resources = new TreeSet<>(declared.allocatable().toMap().keySet());
             member.spec().allocatable().toMap().keySet().stream()
                     .filter(name -> name.contains("/") || name.equals(Resources.CPU) || name.equals(Resources.MEMORY))

@@ -5,7 +5,7 @@ import dev.stowage.snapshot.model.Resources;
 
 /** The most that a group's nodes, old and new, may have together. A resource counts in capacity, as Karpenter counts it. */
 public final class GroupLimit {
-    static final String NODES = "nodes";
+    private static final String NODES = "nodes";
 
     private final String resource;
     private final long most;
@@ -28,13 +28,22 @@ public final class GroupLimit {
                 "NodePool " + pool + " has a limit of " + Resources.format(resource, most) + " " + resource);
     }
 
+    /** Keeps a pool from growing, for a reason such as {@code is not ready}. */
+    static GroupLimit noMore(String pool, String reason) {
+        return new GroupLimit(NODES, 0, "NodePool " + pool + " " + reason);
+    }
+
+    boolean countsNodes() {
+        return resource.equals(NODES);
+    }
+
     /** In nodes, or in the resource's units, with CPU in thousandths. */
     public long most() {
         return most;
     }
 
     public long amountOf(NodeSpec node) {
-        return resource.equals(NODES) ? 1 : node.capacity().get(resource);
+        return countsNodes() ? 1 : node.capacity().get(resource);
     }
 
     public long amountOf(Offering offering) {

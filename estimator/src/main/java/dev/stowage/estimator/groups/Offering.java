@@ -1,5 +1,7 @@
 package dev.stowage.estimator.groups;
 
+import dev.stowage.estimator.catalogue.InstanceType;
+import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.devices.SliceInfo;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeRules;
@@ -62,10 +64,14 @@ public final class Offering {
         return NodeLabels.capacityType(this::label);
     }
 
+    /** Whether the machine may use all its CPU only for a part of the time. */
+    public boolean isBurstable() {
+        return listing.machine().type().filter(InstanceType::isBurstable).isPresent();
+    }
+
     /** The value that a new node has for a label. One that is the node's own name equals no real value. */
     public @Nullable String label(String key) {
-        String value = listing.place().get(key);
-        return value != null ? value : spec().labels().get(key);
+        return listing.label(key);
     }
 
     public List<Taint> taints() {

@@ -1,149 +1,161 @@
 package dev.stowage.estimator.groups;
 
-import dev.stowage.simulator.internal.Counts;
+import dev.stowage.estimator.internal.machines.LifeCycleTaints;
+import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.devices.SliceInfo;
+import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Taint;
-import dev.stowage.snapshot.storage.NodeCsiDriver;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Derives a group's templates from what most of its members look like. */
+/**
+ * Derives a group's templates from its members.
+ *
+ * <ul>
+ *   <li>A template is one real machine. Its labels, size and devices all come from members of one kind.
+ *   <li>It has the taints that all members share, less those of a node's life cycle.
+ * </ul>
+ */
 final class TypicalMember {
-    private static final List<String> LIFE_CYCLE_TAINTS = List.of(
-            "node.kubernetes.io/",
-            "node.cloudprovider.kubernetes.io/",
-            "node.cluster.x-k8s.io/uninitialized",
-            "ToBeDeletedByClusterAutoscaler",
-            "DeletionCandidateOfClusterAutoscaler",
-            "ignore-taint.cluster-autoscaler.kubernetes.io/",
-            "startup-taint.cluster-autoscaler.kubernetes.io/",
-            "status-taint.cluster-autoscaler.kubernetes.io/",
-            "karpenter.sh/disrupt",
-            "karpenter.sh/unregistered",
-            "cloud.google.com/impending-node-termination",
-            "aws-node-termination-handler/",
-            "readiness.k8s.io/",
-            "node.gardener.cloud/critical-components-not-ready");
-
     private final List<NodeInfo> members;
-
-    /** The members of the most common size. */
-    private final List<NodeInfo> typical;
+    private final Cluster cluster;
+    private final List<Taint> taints;
+    private final SortedMap<String, List<NodeInfo>> zones;
 
     /** There must be at least one member. */
-    TypicalMember(List<NodeInfo> members) {
+    TypicalMember(List<NodeInfo> members, LifeCycleTaints lifeCycle, Cluster cluster) {
         this.members = members;
-        List<NodeInfo> sameCpu = mostCommon(
-                preferring(members, node -> node.spec().ready()),
-                node -> node.spec().allocatable().milliCpu());
+        this.cluster = cluster;
+        taints = lifeCycle.lasting(members.get(0).spec().taints()).stream()
+                .filter(taint ->
+                        members.stream().allMatch(node -> node.spec().taints().contains(taint)))
+                .toList();
+        zones = preferring(members, node -> node.labels().has(Labels.ZONE)).stream()
+                .collect(Collectors.groupingBy(TypicalMember::zoneOf, TreeMap::new, Collectors.toList()));
+    }
+
+    /** The most common kind of member, in each zone of the members. */
+    List<Blueprint> blueprints() {
+        return inEachZone(mostCommon(preferring(members, node -> node.spec().ready()), TypicalMember::kindOf));
+    }
+
+    /** Each kind of member, in each zone of the members. */
+    List<Blueprint> everyKind() {
+        List<NodeInfo> sized =
+                preferring(members, node -> node.spec().allocatable().milliCpu() > 0);
+        return partition(sized, node -> List.of(kindOf(node), NodeLabels.capacityType(node.labels()::get))).stream()
+                .flatMap(kind -> inEachZone(preferring(kind, node -> node.spec().ready())).stream())
+                .toList();
+    }
+
+    /** Nodes of one instance type differ by a few KiB of memory, and in whether they have shown their devices yet. */
+    private static Object kindOf(NodeInfo node) {
+        return List.of(
+                NodeLabels.instanceType(node.labels()::get)
+                        .orElse(Long.toString(
+                                Math.round(node.spec().allocatable().memory() / 0x1p30))),
+                node.spec().allocatable().milliCpu(),
+                Fields.text(node.labels().get(NodeLabels.ARCH)),
+                Fields.text(node.labels().get(NodeLabels.OS)));
+    }
+
+    private List<Blueprint> inEachZone(List<NodeInfo> kind) {
         // A node shows its GPUs some time after it is ready, so one without any is not typical of those with.
         List<NodeInfo> equipped = preferring(
-                preferring(sameCpu, node -> !extended(node).isEmpty()),
+                preferring(kind, node -> !extended(node).isEmpty()),
                 node -> !node.slices().isEmpty());
-        // Nodes of one instance type differ by a few KiB of memory, so the exact amount is the last thing compared.
-        List<NodeInfo> sameSize = mostCommon(
-                equipped,
-                node -> List.of(
-                        extended(node), Math.round(node.spec().allocatable().memory() / 0x1p30)));
-        typical = mostCommon(sameSize, node -> SliceInfo.layout(node.slices()));
-    }
-
-    static boolean isLifeCycle(Taint taint) {
-        return taint.key().endsWith("/agent-not-ready")
-                || LIFE_CYCLE_TAINTS.stream().anyMatch(taint.key()::startsWith);
-    }
-
-    /** One for each zone of the members. */
-    List<Blueprint> blueprints() {
+        List<NodeInfo> typical = mostCommon(
+                mostCommon(
+                        mostCommon(
+                                equipped,
+                                node -> List.of(
+                                        extended(node),
+                                        Math.round(node.spec().allocatable().memory() / 0x1p30))),
+                        node -> SliceInfo.layout(node.slices())),
+                node -> NodeLabels.capacityType(node.labels()::get));
         NodeInfo model = mostCommon(typical, node -> node.spec().allocatable()).get(0);
-        List<Taint> taints = model.spec().taints().stream()
-                .filter(taint -> !isLifeCycle(taint)
-                        && members.stream()
-                                .allMatch(node -> node.spec().taints().contains(taint)))
-                .toList();
-        Map<String, NodeCsiDriver> drivers = mostCommon(
+        NodeInfo withDrivers = mostCommon(
                         preferring(typical, node -> !node.spec().csiDrivers().isEmpty()),
                         node -> node.spec().csiDrivers())
-                .get(0)
-                .spec()
-                .csiDrivers();
-        List<PodInfo> residents =
-                mostCommon(
-                                typical,
-                                node -> residents(node).stream()
-                                        .map(PodInfo::name)
-                                        .toList())
-                        .stream()
-                        .limit(1)
-                        .flatMap(node -> residents(node).stream())
-                        .toList();
-        Counts<String> keys = new Counts<>();
-        members.forEach(node -> node.labels().toMap().keySet().forEach(key -> keys.add(key, 1)));
-        Set<String> usual = keys.keys().stream()
-                .filter(key -> 2 * keys.of(key) > members.size())
-                .collect(Collectors.toSet());
-        Map<String, List<NodeInfo>> zones = preferring(
-                        members, node -> node.labels().has(Labels.ZONE))
-                .stream()
-                .collect(Collectors.groupingBy(
-                        node -> Fields.text(node.labels().get(Labels.ZONE)), TreeMap::new, Collectors.toList()));
-        return zones.values().stream()
-                .map(inZone -> new Blueprint(
-                        model.spec()
-                                .plannedCopy(Blueprint.NAME, labels(inZone, usual, model))
-                                .withTaints(taints)
-                                .withCsiDrivers(drivers),
-                        model.slices(),
-                        residents))
-                .toList();
+                .get(0);
+        NodeSpec spec = model.spec()
+                .withTaints(taints)
+                .withCsiDrivers(cluster.state().objects().storage().driversOfNewNodeLike(withDrivers.spec()));
+        List<PodInfo> residents = residents(mostCommon(
+                        typical,
+                        node -> residents(node).stream().map(PodInfo::name).toList())
+                .get(0));
+        Map<String, Integer> holders = new HashMap<>();
+        typical.forEach(node -> node.labels().toMap().keySet().forEach(key -> holders.merge(key, 1, Integer::sum)));
+        Predicate<String> isUsual = key -> 2 * holders.getOrDefault(key, 0) > typical.size() || key.equals(Labels.ZONE);
+        List<Blueprint> blueprints = new ArrayList<>();
+        zones.forEach((zone, neighbours) -> {
+            NodeInfo labelled = mostCommon(
+                            preferring(typical, node -> zoneOf(node).equals(zone)), node -> labelsOf(node, isUsual))
+                    .get(0);
+            Labels labels = labelsOf(labelled, isUsual);
+            blueprints.add(new Blueprint(
+                    spec.plannedCopy(
+                            Blueprint.NAME, zoneOf(labelled).equals(zone) ? labels : moved(labels, neighbours.get(0))),
+                    model.slices(),
+                    residents,
+                    Optional.empty()));
+        });
+        return blueprints;
     }
 
-    /** For each key that most members have, its most common value in the zone. A label that names the node will name the new one. */
-    private Labels labels(List<NodeInfo> inZone, Set<String> keys, NodeInfo model) {
-        Set<NodeInfo> ofTypicalSize = new HashSet<>(typical);
-        List<NodeInfo> sample = preferring(inZone, ofTypicalSize::contains);
-        Map<String, String> labels = new HashMap<>();
-        for (String key : keys) {
-            List<NodeInfo> holders =
-                    key.endsWith("/instance-type") && model.labels().has(key)
-                            ? List.of(model)
-                            : preferring(sample, node -> node.labels().has(key));
-            NodeInfo holder = mostCommon(
-                            holders, node -> Fields.text(node.labels().get(key)))
-                    .get(0);
-            String value = holder.labels().get(key);
-            if (value != null) {
-                labels.put(
-                        key,
-                        value.equals(holder.name()) && !key.equals(Labels.ZONE) && !isSharedWithOthers(key, value)
-                                ? Blueprint.NAME
-                                : value);
-            }
-        }
+    /** A label that names the node will name the new one. */
+    private Labels labelsOf(NodeInfo node, Predicate<String> isUsual) {
+        Map<String, String> labels = node.labels().retain(isUsual).toMap();
         labels.put(Labels.HOSTNAME, Blueprint.NAME);
+        labels.replaceAll(
+                (key, value) -> value.equals(node.name()) && !key.equals(Labels.ZONE) && !isSharedWithOthers(key, value)
+                        ? Blueprint.NAME
+                        : value);
         return Labels.of(labels);
     }
 
+    /** A machine's labels in the zone of another node. */
+    private static Labels moved(Labels machine, NodeInfo neighbour) {
+        String from = machine.get(Labels.ZONE);
+        String to = zoneOf(neighbour);
+        Map<String, String> labels = machine.toMap();
+        labels.keySet().removeIf(TypicalMember::namesPlace);
+        labels.replaceAll((key, value) ->
+                value.equals(from) && to.equals(neighbour.labels().get(key)) ? to : value);
+        labels.putAll(neighbour.labels().retain(TypicalMember::namesPlace).toMap());
+        return Labels.of(labels);
+    }
+
+    private static boolean namesPlace(String key) {
+        return key.contains("zone") || key.contains("subnet") || key.endsWith("region");
+    }
+
     private boolean isSharedWithOthers(String key, String value) {
-        return members.stream()
-                        .filter(node -> value.equals(node.labels().get(key)))
-                        .limit(2)
-                        .count()
-                > 1;
+        // Comparing with the first two members tells a shared value from a name, without a pass over all for each.
+        return members.size() > 1
+                && value.equals(members.get(0).labels().get(key))
+                && value.equals(members.get(1).labels().get(key));
+    }
+
+    private static String zoneOf(NodeInfo node) {
+        return Fields.text(node.labels().get(Labels.ZONE));
     }
 
     /** The node's static and DaemonSet pods, each named as its copies' names should start, and pinned to no node. */
@@ -174,12 +186,15 @@ final class TypicalMember {
         return passing.isEmpty() ? nodes : passing;
     }
 
-    /** The largest set of nodes that agree on a trait. A tie goes to the smaller nodes, which is the cautious guess. */
-    private static List<NodeInfo> mostCommon(List<NodeInfo> nodes, Function<NodeInfo, Object> trait) {
+    private static Collection<List<NodeInfo>> partition(List<NodeInfo> nodes, Function<NodeInfo, Object> trait) {
         return nodes.stream()
                 .collect(Collectors.groupingBy(trait, LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
+                .values();
+    }
+
+    /** The largest set of nodes that agree on a trait. A tie goes to the smaller nodes, which is the cautious guess. */
+    private static List<NodeInfo> mostCommon(List<NodeInfo> nodes, Function<NodeInfo, Object> trait) {
+        return partition(nodes, trait).stream()
                 .min(Comparator.<List<NodeInfo>>comparingInt(same -> -same.size())
                         .thenComparingLong(
                                 same -> same.get(0).spec().allocatable().milliCpu())

@@ -8,16 +8,59 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A mapping in one of Stowage's own kinds. Unlike in Kubernetes' kinds, an unknown field is an error. */
+/** A mapping in an object that has no fabric8 type. In Stowage's own kinds an unknown field is an error; other projects' are {@link #open}. */
 public final class StrictFields {
     private final Map<?, ?> fields;
 
-    private StrictFields(Map<?, ?> fields) {
+    private final String path;
+
+    private StrictFields(Map<?, ?> fields, String path) {
         this.fields = fields;
+        this.path = path;
+    }
+
+    /** A mapping that may have any fields. Null is an empty one. */
+    public static StrictFields open(@Nullable Object value) {
+        return new StrictFields(mapping(value), "");
+    }
+
+    /** An open mapping within this one. A field that looks like a slip for one of those that matter is refused. */
+    public StrictFields child(String name, String... important) {
+        Map<?, ?> child = get(name, StrictFields::mapping).orElse(Map.of());
+        for (Object field : child.keySet()) {
+            String key = String.valueOf(field);
+            String hint = List.of(important).contains(key) ? "" : Suggestions.didYouMean(key, List.of(important));
+            if (!hint.isEmpty()) {
+                throw new InputException("unknown field" + hint).inField(path + name + "." + key);
+            }
+        }
+        return new StrictFields(child, path + name + ".");
+    }
+
+    /** A scalar as text, or an empty string. */
+    public String text(String name) {
+        return get(name, value -> {
+                    if (value instanceof Map || value instanceof List) {
+                        throw new InputException("must be text");
+                    }
+                    return value.toString();
+                })
+                .orElse("");
+    }
+
+    /** Converts the values of a mapping. A key without a value has an empty string. */
+    public <T> SortedMap<String, T> entries(String name, Function<Object, T> conversion) {
+        StrictFields child = child(name);
+        SortedMap<String, T> entries = new TreeMap<>();
+        child.fields.forEach((key, value) -> entries.put(
+                String.valueOf(key), Fields.in(child.path + key, () -> conversion.apply(value == null ? "" : value))));
+        return entries;
     }
 
     /** Null is an empty mapping. */
@@ -32,7 +75,7 @@ public final class StrictFields {
                         .inField(name);
             }
         }
-        return new StrictFields(fields);
+        return new StrictFields(fields, "");
     }
 
     public static Map<?, ?> mapping(@Nullable Object value) {
@@ -45,7 +88,7 @@ public final class StrictFields {
     /** Converts a field, if it is there and not null. */
     public <T> Optional<T> get(String name, Function<Object, T> conversion) {
         Object value = fields.get(name);
-        return value == null ? Optional.empty() : Optional.of(Fields.in(name, () -> conversion.apply(value)));
+        return value == null ? Optional.empty() : Optional.of(Fields.in(path + name, () -> conversion.apply(value)));
     }
 
     /** Converts the elements of a list, if it is there. */

@@ -6,7 +6,7 @@ import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.FreeRoom;
-import dev.stowage.estimator.plan.UpcomingNodes;
+import dev.stowage.estimator.internal.machines.StartingNodes;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.framework.Verdict;
@@ -81,7 +81,7 @@ public final class Backlog {
     /** Leaves the placed pods in the snapshot, and the members that are still starting as what they will be. */
     public static Backlog afterExistingNodes(
             ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups, Settings settings) {
-        return new Backlog(snapshot, pods, groups, settings, UpcomingNodes.countAsTemplates(snapshot, groups, pods));
+        return new Backlog(snapshot, pods, groups, settings, StartingNodes.complete(snapshot, groups, pods, settings));
     }
 
     /** The backlog of only some of the pods that ask for a node, on the snapshot that this one left. */

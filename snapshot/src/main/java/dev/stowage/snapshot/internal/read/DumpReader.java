@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.function.IOFunction;
 
 /** Reads dumps and manifests, in the forms and within the limits that {@code docs/input.md} lists. Thread-safe. */
 public final class DumpReader {
@@ -26,6 +27,15 @@ public final class DumpReader {
             files.forEach(sources::read);
         });
         return findings.report();
+    }
+
+    /**
+     * Reads a file that holds no Kubernetes objects, such as a price list. The reader gets it unpacked and in UTF-8.
+     *
+     * @throws InputException if the file cannot be read
+     */
+    public static <T> T readText(Path file, IOFunction<InputStream, T> reader) {
+        return Sources.readText(file, reader);
     }
 
     /**

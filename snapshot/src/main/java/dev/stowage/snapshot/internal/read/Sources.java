@@ -17,12 +17,15 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** Turns the paths that a user names into streams of UTF-8 text: files, pipes, folders, gzip and tar. */
 final class Sources {
@@ -48,6 +51,18 @@ final class Sources {
         } else {
             require(readFile(path, this::readNamed), path.toString(), "is empty: it holds no Kubernetes object");
         }
+    }
+
+    /** Reads one file of any format as UTF-8 text, without its byte order mark. */
+    static <T> T readText(Path file, IOFunction<InputStream, T> reader) {
+        List<T> result = new ArrayList<>();
+        readFile(file, (name, content) -> {
+            result.add(reader.apply(BOMInputStream.builder()
+                    .setInputStream(Formats.toUtf8(content))
+                    .get()));
+            return 1;
+        });
+        return result.get(0);
     }
 
     /** Reads unpacked content to its end, and tells how many documents it had. */

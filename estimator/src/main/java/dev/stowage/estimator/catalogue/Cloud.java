@@ -1,0 +1,65 @@
+package dev.stowage.estimator.catalogue;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A provider whose instance types and reservations Stowage knows. */
+public enum Cloud {
+    AWS("AWS", "us-east-1", "2026-07-20", "a", "b", "c"),
+    GCP("Google Cloud", "us-central1", "2026-08-03", "-a", "-b", "-c"),
+    AZURE("Azure", "eastus", "2026-06-18", "-1", "-2", "-3");
+
+    private final String title;
+    private final String region;
+    private final String date;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final List<String> zoneSuffixes;
+
+    Cloud(String title, String region, String date, String... zoneSuffixes) {
+        this.title = title;
+        this.region = region;
+        this.date = date;
+        this.zoneSuffixes = List.of(zoneSuffixes);
+    }
+
+    /** The region of the built-in prices. */
+    public String region() {
+        return region;
+    }
+
+    /** Where the built-in prices come from, such as {@code AWS us-east-1 on 2026-07-20}. */
+    public String priceList() {
+        return title + " " + region + " on " + date;
+    }
+
+    /** The usual names of a region's first three zones. */
+    public List<String> zonesOf(String someRegion) {
+        return zoneSuffixes.stream().map(suffix -> someRegion + suffix).toList();
+    }
+
+    /** The name on the command line and in a catalogue: {@code aws}, {@code gcp} or {@code azure}. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    static Optional<Cloud> named(String name) {
+        return Stream.of(values())
+                .filter(cloud -> cloud.name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    /** By the form of a type's name: {@code m5.large}, {@code n2-standard-4} or {@code Standard_D4s_v5}. */
+    static Optional<Cloud> ofType(String type) {
+        if (type.regionMatches(true, 0, "standard_", 0, "standard_".length())) {
+            return Optional.of(AZURE);
+        }
+        if (type.contains(".")) {
+            return Optional.of(AWS);
+        }
+        return type.matches("[a-z]\\d[a-z]?-[a-z].*") ? Optional.of(GCP) : Optional.empty();
+    }
+}

@@ -1,0 +1,244 @@
+package dev.stowage.estimator.groups;
+
+import dev.stowage.estimator.catalogue.Cloud;
+import dev.stowage.estimator.catalogue.InstanceCatalogue;
+import dev.stowage.estimator.catalogue.InstanceType;
+import dev.stowage.estimator.internal.Accelerators;
+import dev.stowage.estimator.internal.machines.LifeCycleTaints;
+import dev.stowage.estimator.internal.machines.MachineSize;
+import dev.stowage.estimator.internal.machines.NodeLabels;
+import dev.stowage.estimator.internal.machines.NodeSetup;
+import dev.stowage.estimator.internal.machines.NodeSetup.Flavour;
+import dev.stowage.estimator.internal.machines.NodeSetup.Kubelet;
+import dev.stowage.estimator.internal.machines.TypeLabels;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.model.Labels;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.NodeSpec;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.Resources;
+import dev.stowage.snapshot.storage.NodeCsiDriver;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+
+/** Makes the nodes of a catalogue's types for one cluster. A real node of a type wins over the provider's formula. */
+final class Machines {
+    private final Cluster cluster;
+    private final InstanceCatalogue catalogue;
+    private final Optional<Cloud> statedCloud;
+    private final KnownNodes known;
+
+    /**
+     * What a group's nodes have in common, whatever their type.
+     *
+     * @param base their labels, taints, CSI drivers and residents
+     * @param isMember tells the real nodes that have the group's disk and images
+     */
+    record Recipe(Cloud cloud, NodeSetup setup, TypeLabels typeLabels, Blueprint base, Predicate<NodeInfo> isMember) {}
+
+    Machines(Cluster cluster, InstanceCatalogue catalogue, Optional<Cloud> statedCloud) {
+        this.cluster = cluster;
+        this.catalogue = catalogue;
+        this.statedCloud = statedCloud;
+        known = new KnownNodes(cluster);
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    InstanceCatalogue catalogue() {
+        return catalogue;
+    }
+
+    KnownNodes known() {
+        return known;
+    }
+
+    Optional<Cloud> statedCloud() {
+        return statedCloud;
+    }
+
+    /** The provider that the user names, or else that of the nodes' most common type. */
+    Optional<Cloud> cloud() {
+        return statedCloud.or(() ->
+                known.usual(NodeLabels.INSTANCE_TYPE).flatMap(catalogue::type).flatMap(InstanceType::cloud));
+    }
+
+    Optional<InstanceType> typeOf(Labels labels) {
+        return NodeLabels.instanceType(labels::get).flatMap(catalogue::type);
+    }
+
+    /** The cluster's zones or, where it has none, the first three of the catalogue's region. */
+    List<String> zones(Cloud cloud, Optional<String> statedRegion) {
+        return known.zones().isEmpty() ? cloud.zonesOf(statedRegion.orElseGet(() -> region(cloud))) : known.zones();
+    }
+
+    private String region(Cloud cloud) {
+        return known.usual(NodeLabels.REGION)
+                .or(() -> catalogue
+                        .ownTypes()
+                        .toJavaStream()
+                        .filter(type -> type.cloud().orElse(cloud) == cloud)
+                        .flatMap(type -> type.fact("region").stream())
+                        .findFirst())
+                .orElse(cloud.region());
+    }
+
+    /** A machine in a place, at the catalogue's price for the two. */
+    Listing listing(Blueprint machine, Labels place) {
+        Blueprint typed = machine.type().isPresent() ? machine : machine.withType(typeOf(machine.labels()));
+        Listing listing = new Listing(typed, place, Optional.empty());
+        return listing.withPrice(typed.type().flatMap(type -> Prices.of(type, listing::label, typed.spec())));
+    }
+
+    /** The base's drivers, or else the cluster's, or else that of the provider's disks. */
+    Map<String, NodeCsiDriver> driversOf(Blueprint base, Cloud cloud) {
+        if (!base.spec().csiDrivers().isEmpty()) {
+            return base.spec().csiDrivers();
+        }
+        return known.drivers().isEmpty()
+                ? Map.of(
+                        MachineSize.diskDriver(cloud),
+                        new NodeCsiDriver(OptionalInt.empty(), List.of(MachineSize.diskTopology(cloud))).asMigrated())
+                : known.drivers();
+    }
+
+    /** A group's nodes as they would be with other types: in the same zones, with the same labels, taints, disk and pod limit. */
+    List<Listing> retyped(List<Blueprint> inZones, Iterable<InstanceType> types, Predicate<NodeInfo> isMember) {
+        Blueprint first = inZones.get(0);
+        Blueprint base = first.withLabels(first.labels().retain(key -> !TypeLabels.describesMachine(key)));
+        Map<Cloud, Recipe> recipes = new HashMap<>();
+        Map<Cloud, List<Labels>> places = new HashMap<>();
+        List<Listing> listings = new ArrayList<>();
+        for (InstanceType type : types) {
+            Cloud cloud = type.cloud().or(this::cloud).orElse(Cloud.AWS);
+            Recipe recipe = recipes.computeIfAbsent(
+                    cloud, unused -> new Recipe(cloud, setupOf(first, cloud), new TypeLabels(cloud), base, isMember));
+            Blueprint machine = make(type, recipe);
+            places.computeIfAbsent(
+                            cloud,
+                            unused -> inZones.stream()
+                                    .map(zonal -> known.located(
+                                            zonal.labels().retain(key -> !TypeLabels.describesMachine(key)),
+                                            driversOf(base, cloud)))
+                                    .toList())
+                    .forEach(place -> listings.add(listing(machine, place)));
+        }
+        return listings;
+    }
+
+    /** What a member shows of its group's settings. A pod limit that is not its type's own is one that the group sets. */
+    NodeSetup setupOf(Blueprint member, Cloud cloud) {
+        Flavour flavour = "windows".equals(member.labels().get(NodeLabels.OS))
+                ? Flavour.WINDOWS
+                : member.labels().has("eks.amazonaws.com/nodegroup") ? Flavour.EKS_MANAGED_GROUP : Flavour.LINUX;
+        NodeSetup usual = NodeSetup.DEFAULT.withFlavour(flavour);
+        long pods = member.spec().allocatable().get(Resources.PODS);
+        long disk = member.spec().capacity().get(Resources.EPHEMERAL_STORAGE);
+        boolean isSet = pods > 0
+                && (cloud != Cloud.AWS
+                        || typeOf(member.labels())
+                                .filter(type -> new MachineSize(type, cloud, usual, Optional.empty())
+                                                .capacity()
+                                                .get(Resources.PODS)
+                                        != pods)
+                                .isPresent());
+        return new NodeSetup(
+                flavour,
+                Kubelet.withMaxPods(isSet ? Optional.of((int) Math.min(pods, Integer.MAX_VALUE)) : Optional.empty()),
+                disk > 0 ? Optional.of(disk) : Optional.empty(),
+                false);
+    }
+
+    Blueprint make(InstanceType type, Recipe recipe) {
+        List<NodeInfo> real = known.ofType(type.name()).stream()
+                .filter(node -> "windows".equals(node.labels().get(NodeLabels.OS))
+                        == (recipe.setup().flavour() == Flavour.WINDOWS))
+                .toList();
+        List<NodeInfo> own = real.stream().filter(recipe.isMember()).toList();
+        Optional<Blueprint> model = real.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new TypicalMember(own.isEmpty() ? real : own, LifeCycleTaints.KNOWN, cluster)
+                        .blueprints()
+                        .get(0));
+        // A node that states no capacity has its allocatable in that place.
+        Optional<Long> memory = model.map(Blueprint::spec)
+                .filter(node -> node.capacity().memory() > node.allocatable().memory())
+                .map(node -> node.capacity().memory());
+        MachineSize size = new MachineSize(type, recipe.cloud(), recipe.setup(), memory);
+        Blueprint base = recipe.base();
+        Map<String, String> labels = new HashMap<>();
+        model.ifPresent(node ->
+                labels.putAll(node.labels().retain(TypeLabels::describesMachine).toMap()));
+        recipe.typeLabels().addAll(type, labels);
+        labels.put(NodeLabels.OS, recipe.setup().operatingSystem());
+        labels.putAll(base.labels().toMap());
+        NodeSpec spec = base.spec().toBuilder()
+                .labels(NodeLabels.underBothNames(labels))
+                .capacity(model.map(
+                                node -> measured(size.capacity(), node.spec().capacity(), node, recipe, !own.isEmpty()))
+                        .orElseGet(size::capacity))
+                .allocatable(model.map(node ->
+                                measured(size.allocatable(), node.spec().allocatable(), node, recipe, !own.isEmpty()))
+                        .orElseGet(size::allocatable))
+                .csiDrivers(drivers(recipe, size, model))
+                .build();
+        List<PodInfo> residents =
+                own.isEmpty() ? residentsOn(spec, base) : model.orElseThrow().residents();
+        return new Blueprint(spec, model.map(Blueprint::slices).orElse(List.of()), residents, Optional.of(type));
+    }
+
+    /** A real node's amounts, but for those that the group's own settings decide, and the devices that it has yet to show. */
+    private static Resources measured(
+            Resources formula, Resources real, Blueprint model, Recipe recipe, boolean isMember) {
+        Map<String, Long> amounts = formula.toMap();
+        if (!Accelerators.in(real).isEmpty() || !model.slices().isEmpty()) {
+            amounts.keySet().removeIf(Accelerators::isOne);
+        }
+        NodeSetup setup = recipe.setup();
+        real.toMap().forEach((resource, amount) -> {
+            boolean wins = switch (resource) {
+                case Resources.CPU, Resources.MEMORY, Resources.PODS ->
+                    setup.kubelet().equals(Kubelet.DEFAULT)
+                            || (isMember
+                                    && setup.kubelet()
+                                            .equals(Kubelet.withMaxPods(Optional.of((int) real.get(Resources.PODS)))));
+                case Resources.EPHEMERAL_STORAGE -> isMember && setup.disk().isEmpty() && !setup.usesLocalDisks();
+                default -> isMember || Accelerators.isOne(resource);
+            };
+            if (wins) {
+                amounts.put(resource, amount);
+            }
+        });
+        return MachineSize.resources(amounts);
+    }
+
+    private Map<String, NodeCsiDriver> drivers(Recipe recipe, MachineSize size, Optional<Blueprint> model) {
+        Map<String, NodeCsiDriver> drivers = new HashMap<>(driversOf(recipe.base(), recipe.cloud()));
+        drivers.computeIfPresent(MachineSize.diskDriver(recipe.cloud()), (name, driver) -> {
+            NodeCsiDriver real =
+                    model.orElse(Blueprint.BLANK).spec().csiDrivers().getOrDefault(name, NodeCsiDriver.ABSENT);
+            OptionalInt limit = real.installed() ? real.attachLimit() : size.attachLimit();
+            return limit.isEmpty()
+                    ? driver
+                    : new NodeCsiDriver(
+                            limit, driver.topologyKeys(), driver.installed(), driver.migrated(), driver.emptyDisks());
+        });
+        return Map.copyOf(drivers);
+    }
+
+    private static List<PodInfo> residentsOn(NodeSpec node, Blueprint base) {
+        List<PodInfo> selecting = base.residents().stream()
+                .filter(pod -> pod.shape().nodeRules().nodeSelector().requirements().stream()
+                        .allMatch(rule -> !TypeLabels.describesMachine(rule.key())
+                                || rule.accepts(node.labels().get(rule.key()))))
+                .toList();
+        return selecting.size() == base.residents().size() ? base.residents() : selecting;
+    }
+}

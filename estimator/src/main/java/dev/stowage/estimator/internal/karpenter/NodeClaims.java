@@ -1,0 +1,57 @@
+package dev.stowage.estimator.internal.karpenter;
+
+import dev.stowage.estimator.internal.StrictFields;
+import dev.stowage.estimator.internal.machines.NodeLabels;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.Declaration;
+import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.internal.convert.Timestamps;
+import dev.stowage.snapshot.model.Labels;
+import dev.stowage.snapshot.model.NodeSpec;
+import dev.stowage.snapshot.model.Resources;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the machines that Karpenter has launched, and that have no Node yet. */
+public final class NodeClaims {
+    private NodeClaims() {}
+
+    /** Each as a node that is not ready, under its claim's name. A claim that is not launched holds no machine, so its pods are planned afresh. */
+    public static List<NodeSpec> launchedIn(Cluster cluster) {
+        List<NodeSpec> launched = new ArrayList<>();
+        for (Declaration claim : cluster.declarations("NodeClaim")) {
+            claim.convert(object -> machine(claim.name(), object)).ifPresent(launched::add);
+        }
+        return launched;
+    }
+
+    private static Optional<NodeSpec> machine(String name, GenericKubernetesResource object) {
+        StrictFields fields = StrictFields.open(object.getAdditionalProperties());
+        StrictFields status = fields.child("status");
+        Labels labels = Metadata.labels(object.getMetadata().getLabels());
+        boolean launched =
+                !status.text("providerID").isEmpty() || NodePoolSpec.hasCondition(status, "Launched", "True");
+        // A claim that names a node has arrived. If that node is not in the input, it has gone again.
+        if (!launched
+                || !status.text("nodeName").isEmpty()
+                || object.getMetadata().getDeletionTimestamp() != null) {
+            return Optional.empty();
+        }
+        Resources allocatable = Resources.of(status.entries("allocatable", NodePoolSpec::quantity));
+        Resources capacity = Resources.of(status.entries("capacity", NodePoolSpec::quantity));
+        return Optional.of(NodeSpec.named(name)
+                .labels(NodeLabels.underBothNames(
+                        labels.with(Labels.HOSTNAME, name).toMap()))
+                .taints(NodePoolSpec.taints(fields.child("spec"), "taints"))
+                .ready(false)
+                .allocatable(allocatable)
+                .capacity(capacity)
+                .createdAt(Fields.in(
+                        "metadata.creationTimestamp",
+                        () -> Timestamps.parse(object.getMetadata().getCreationTimestamp())))
+                .build());
+    }
+}
