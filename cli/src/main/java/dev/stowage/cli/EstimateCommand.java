@@ -32,6 +32,11 @@ final class EstimateCommand extends Question {
                     "first-fit (the default); tight, which searches for the fewest nodes; or scheduler, which places pods as kube-scheduler would.")
     Strategy strategy = Strategy.FIRST_FIT;
 
+    @Option(
+            names = "--all-groups",
+            description = "Shows every group, and not only the best few. The JSON always has all.")
+    boolean showsAll;
+
     @Mixin
     LimitOptions limits = new LimitOptions();
 
@@ -44,6 +49,7 @@ final class EstimateCommand extends Question {
         return new EstimateAnswer(
                 estimator.estimate(cluster, groupsOf(groups)),
                 cluster.pendingPods().size(),
-                strategy);
+                strategy,
+                showsAll);
     }
 }

@@ -10,6 +10,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,6 +25,22 @@ class CommandLineTest {
     @Test
     void theTableGivesTheFiguresAtFault() {
         assertThat(Run.of("estimate", SHOP).out()).contains("needs 6 cpu; a new node has 3700m left after DaemonSets");
+    }
+
+    @Test
+    void ofManyGroupsTheCheapestAreShownUnlessAllAreAskedFor() {
+        String groups = IntStream.rangeClosed(1, 12)
+                .mapToObj(price -> "---\n{apiVersion: stowage.dev/v1, kind: NodeGroup, metadata: {name: costs-" + price
+                        + "x}, spec: {pricePerHour: " + price
+                        + ", template: {node: {status: {allocatable: {cpu: 4}}}}}}\n")
+                .collect(Collectors.joining());
+        String input =
+                groups + "---\n{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a}]}}";
+
+        assertThat(Run.withInput(input, "estimate", "-").out())
+                .contains("best 8 of 12", "costs-8x")
+                .doesNotContain("costs-10x");
+        assertThat(Run.withInput(input, "estimate", "-", "--all-groups").out()).contains("costs-12x");
     }
 
     @Test

@@ -21,8 +21,10 @@ import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.Comparator;
 
-/** The answer of {@code stowage estimate}, for so many pending pods. */
-public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) implements Answer {
+/** The answer of {@code stowage estimate}, for so many pending pods. Its document has the best few groups unless {@code showsAll}. */
+public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy, boolean showsAll) implements Answer {
+    static final int FEW_GROUPS = 8;
+
     /** The most pods, then the lowest cost, then the fewest nodes. */
     static final Comparator<GroupEstimate> BEST_FIRST = Comparator.comparingInt(GroupEstimate::placed)
             .reversed()
@@ -61,14 +63,19 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
 
     @Override
     public Document document() {
-        Vector<GroupEstimate> groups =
+        Vector<GroupEstimate> ranked =
                 asking() == 0 ? Vector.empty() : estimate.groups().sorted(BEST_FIRST);
+        Vector<GroupEstimate> groups = showsAll ? ranked : ranked.take(FEW_GROUPS);
         Document document = new Document(headline(groups))
                 .note(summary())
                 .figure(pending, "pending pods")
                 .figure(estimate.fitOnExisting().size(), "fit existing nodes")
                 .figure(asking(), "need a new node")
                 .add(table(groups));
+        if (groups.size() < ranked.size()) {
+            document.note("These are the best " + groups.size() + " of " + ranked.size()
+                    + " groups; --all-groups shows the others.");
+        }
         if (strategy == Strategy.TIGHT) {
             document.add(Block.list(groups.filter(group -> group.nodes() > 0).map(EstimateAnswer::gap)));
         }
@@ -126,6 +133,7 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
     private Table table(Vector<GroupEstimate> bestFirst) {
         Table table = new Table(
                 "Group",
+                "Type",
                 "New nodes",
                 "At least",
                 "Placed",
@@ -141,6 +149,7 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy) 
             NodeUse use = new NodeUse(group.newNodes());
             table.row(
                     group.group().name(),
+                    use.types(),
                     group.nodes(),
                     group.lowerBound(),
                     Table.bar(group.placed(), group.placed(), asking()),

@@ -1,15 +1,69 @@
 package dev.stowage.cli.internal.answer;
 
+import dev.stowage.cli.internal.document.Money;
 import dev.stowage.cli.internal.document.NodeChart;
+import dev.stowage.cli.internal.document.Table;
 import dev.stowage.cli.internal.document.Text;
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.NewNode;
+import dev.stowage.snapshot.internal.Phrases;
+import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 
-/** How full some new nodes would be, as cells of a table. */
+/** What some new nodes are, what they cost and how full they would be. */
 record NodeUse(Seq<NewNode> nodes) {
+    /** A row for each group and kind of machine. */
+    Table table() {
+        Table table = new Table(
+                "Group",
+                "Type",
+                "New nodes",
+                "Pods",
+                "CPU",
+                "Memory",
+                Money.HOURLY,
+                Money.MONTHLY,
+                "Devices used",
+                "Zones");
+        nodes.groupBy(node -> List.of(node.offering().group().name(), type(node)))
+                .forEach((kind, alike) -> {
+                    NodeUse use = new NodeUse(alike);
+                    Optional<BigDecimal> cost = NewNode.costPerHour(alike);
+                    table.row(
+                            kind.get(0),
+                            kind.get(1),
+                            alike.size(),
+                            alike.flatMap(NewNode::pods).size(),
+                            use.percentOf(Resources.CPU),
+                            use.percentOf(Resources.MEMORY),
+                            cost,
+                            cost.map(Money::monthly),
+                            use.accelerators(),
+                            use.zones());
+                });
+        return table;
+    }
+
+    /** Such as {@code m6i.large} or {@code m6i.large spot}. Empty if it is not known. */
+    private static String type(NewNode node) {
+        return (node.offering().instanceType().orElse("") + " "
+                        + node.offering()
+                                .capacityType()
+                                .filter(type -> !type.equals("on-demand"))
+                                .orElse(""))
+                .strip();
+    }
+
+    String types() {
+        return Phrases.some(
+                nodes.map(NodeUse::type).filter(type -> !type.isEmpty()).toJavaStream());
+    }
+
     /** The nodes as cards for a {@link NodeChart}. */
     Seq<NodeChart.Card> cards() {
         return nodes.map(node -> new NodeChart.Card(

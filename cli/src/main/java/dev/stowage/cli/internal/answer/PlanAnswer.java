@@ -6,7 +6,6 @@ import dev.stowage.cli.internal.document.NodeChart;
 import dev.stowage.cli.internal.document.Table;
 import dev.stowage.cli.internal.document.Tree;
 import dev.stowage.estimator.GroupEstimate;
-import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.ScaleUp;
@@ -63,11 +62,9 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
         if (plan.nodes() > 0) {
             document.figure(use.percentOf(Resources.CPU), "of new CPU used")
                     .figure(use.percentOf(Resources.MEMORY), "of new memory used")
-                    .add(scaleUps())
+                    .add(use.table())
                     .onPage("Against each group alone", comparison())
-                    .section(
-                            "New nodes",
-                            NodeChart.of(plan.scaleUps().flatMap(scaleUp -> new NodeUse(scaleUp.newNodes()).cards())));
+                    .section("New nodes", NodeChart.of(use.cards()));
         }
         return document.note(summary())
                 .section("Unplaced", PodBlocks.unplaced(plan.unplaced()))
@@ -105,28 +102,11 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
         return plan.placements().size() - plan.fitOnExisting().size();
     }
 
-    private Table scaleUps() {
-        Table table = new Table(
-                "Group", "New nodes", "Pods", "CPU", "Memory", Money.HOURLY, Money.MONTHLY, "Devices used", "Zones");
-        for (ScaleUp scaleUp : plan.scaleUps()) {
-            NodeUse use = new NodeUse(scaleUp.newNodes());
-            table.row(
-                    scaleUp.group().name(),
-                    scaleUp.nodes(),
-                    scaleUp.newNodes().flatMap(NewNode::pods).size(),
-                    use.percentOf(Resources.CPU),
-                    use.percentOf(Resources.MEMORY),
-                    scaleUp.costPerHour(),
-                    scaleUp.costPerHour().map(Money::monthly),
-                    use.accelerators(),
-                    use.zones());
-        }
-        return table;
-    }
-
     private Table comparison() {
-        Vector<GroupEstimate> alone =
-                plan.alone().filter(group -> group.placed() > 0).sorted(EstimateAnswer.BEST_FIRST);
+        Vector<GroupEstimate> alone = plan.alone()
+                .filter(group -> group.placed() > 0)
+                .sorted(EstimateAnswer.BEST_FIRST)
+                .take(EstimateAnswer.FEW_GROUPS);
         int mostPods = alone.map(GroupEstimate::placed).fold(onNewNodes() + unplaced(), Math::max);
         Table table = new Table("Nodes", "Pods placed, of " + mostPods, "New nodes", Money.HOURLY);
         if (alone.size() > 1) {
