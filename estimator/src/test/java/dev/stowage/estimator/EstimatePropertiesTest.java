@@ -3,12 +3,9 @@ package dev.stowage.estimator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.estimator.groups.NodeGroups;
-import dev.stowage.simulator.SchedulerPluginRunner;
-import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.StoreKind;
 import dev.stowage.snapshot.input.Cluster;
-import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.testdata.RandomClusters;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
@@ -21,7 +18,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class EstimatePropertiesTest {
-    private static final SchedulerPluginRunner RUNNER = SchedulerPluginRunner.withDefaultPlugins();
 
     @Property(seed = "4", tries = 150)
     void everyEstimateReplaysThroughTheFiltersAndAccountsForEveryPod(@ForAll long seed, @ForAll Strategy strategy) {
@@ -30,18 +26,7 @@ class EstimatePropertiesTest {
         Estimate estimate = new BinpackingNodeEstimator().withStrategy(strategy).estimate(cluster);
 
         for (GroupEstimate group : estimate.groups()) {
-            ClusterSnapshot snapshot = cluster.snapshot();
-            for (Assignment placement : estimate.fitOnExisting().appendAll(group.placements())) {
-                if (snapshot.getNodeInfo(placement.node()).isEmpty()) {
-                    snapshot.addNodeInfo(NodeInfo.of(group.newNodes()
-                            .find(node -> node.name().equals(placement.node()))
-                            .get()
-                            .info()
-                            .spec()));
-                }
-                assertThat(RUNNER.schedulePod(snapshot, placement.pod(), placement.node()))
-                        .isSameAs(Verdict.FITS);
-            }
+            Replay.of(cluster, estimate.fitOnExisting().appendAll(group.placements()), group.newNodes());
             assertThat(estimate.fitOnExisting()
                             .appendAll(group.placements())
                             .map(Assignment::pod)

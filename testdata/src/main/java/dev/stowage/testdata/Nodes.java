@@ -18,6 +18,7 @@ public final class Nodes {
     private final Map<String, String> allocatable = new TreeMap<>(Map.of("cpu", "4", "memory", "16Gi", "pods", "110"));
     private final List<String> taints = new ArrayList<>();
     private boolean cordoned;
+    private boolean ready = true;
 
     private Nodes(String name) {
         this.name = name;
@@ -61,6 +62,12 @@ public final class Nodes {
         return this;
     }
 
+    /** Registered, but not ready yet. */
+    public Nodes starting() {
+        ready = false;
+        return tainted("node.kubernetes.io/not-ready");
+    }
+
     public Node build() {
         NodeBuilder node = new NodeBuilder()
                 .withNewMetadata()
@@ -75,7 +82,7 @@ public final class Nodes {
                 .withNewStatus()
                 .addNewCondition()
                 .withType("Ready")
-                .withStatus("True")
+                .withStatus(ready ? "True" : "False")
                 .endCondition()
                 .endStatus();
         allocatable.forEach((resource, amount) -> node.editStatus()

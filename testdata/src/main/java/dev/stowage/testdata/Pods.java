@@ -165,6 +165,25 @@ public final class Pods {
         return this;
     }
 
+    /** Uses a ResourceClaim. */
+    public Pods claiming(String claimName) {
+        spec.addNewResourceClaim()
+                .withName("device")
+                .withResourceClaimName(claimName)
+                .endResourceClaim();
+        return this;
+    }
+
+    /** Owned by the DaemonSet of its app's name, instead of the ReplicaSet. */
+    public Pods ofDaemonSet() {
+        pod.editMetadata()
+                .editFirstOwnerReference()
+                .withKind("DaemonSet")
+                .endOwnerReference()
+                .endMetadata();
+        return this;
+    }
+
     /** Any other change to the spec. */
     public Pods spec(Consumer<PodSpecBuilder> change) {
         change.accept(spec);

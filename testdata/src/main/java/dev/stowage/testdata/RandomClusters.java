@@ -1,7 +1,12 @@
 package dev.stowage.testdata;
 
+import dev.stowage.testdata.devices.Devices;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +21,16 @@ public final class RandomClusters {
     private static final int APPS = 6;
 
     private final Random random;
+    private final List<HasMetadata> objects = new ArrayList<>();
 
     private RandomClusters(long seed) {
         random = new Random(seed);
     }
 
-    /** Nodes in two pools, running and pending pods, a declared group, and a group for each pool. */
+    /**
+     * Nodes in two pools, running and pending pods, a declared group, and a group for each pool. Some clusters also have
+     * a DaemonSet, a node that is still starting, and pending pods with volumes or with claims for the second pool's devices.
+     */
     public static Arbitrary<List<HasMetadata>> clusters() {
         return Arbitraries.longs().withoutEdgeCases().map(RandomClusters::cluster);
     }
@@ -31,16 +40,24 @@ public final class RandomClusters {
     }
 
     private List<HasMetadata> objects() {
-        List<HasMetadata> objects = new ArrayList<>();
         int nodes = 2 + random.nextInt(5);
         for (int i = 0; i < nodes; i++) {
-            Nodes node = Nodes.node("n" + i)
-                    .zone(pick(ZONES))
-                    .pool("pool-" + i % 2)
-                    .cpu(i % 2 == 0 ? "4" : "8")
-                    .label("disk", i % 2 == 0 ? "ssd" : "hdd");
+            Nodes node = member("n" + i, i % 2);
             objects.add((random.nextInt(8) == 0 ? node.cordoned() : node).build());
+            if (i % 2 == 1) {
+                objects.add(Devices.local("n" + i, 2, device -> ""));
+            }
         }
+        if (random.nextInt(3) == 0) {
+            objects.add(member("starting", random.nextInt(2)).starting().build());
+        }
+        if (random.nextBoolean()) {
+            addDaemonSet(nodes);
+        }
+        objects.add(Devices.deviceClass("gpu", ""));
+        objects.add(Devices.parse(
+                StorageClass.class,
+                "{metadata: {name: disk}, provisioner: disk.example.com, volumeBindingMode: WaitForFirstConsumer}"));
         for (int pool = 0; pool < 2; pool++) {
             GenericKubernetesResource derived = Nodes.node("pool-" + pool).group();
             derived.setAdditionalProperty(
@@ -57,13 +74,73 @@ public final class RandomClusters {
         for (int app = 0; app < APPS; app++) {
             UnaryOperator<Pods> traits = traits("app" + app);
             int running = random.nextInt(4);
+            int needs = random.nextInt(10);
             int all = running + random.nextInt(12);
             for (int i = 0; i < all; i++) {
-                Pods pod = traits.apply(Pods.pod("app" + app + "-" + i));
-                objects.add((i < running ? pod.on("n" + random.nextInt(nodes)) : pod).build());
+                String name = "app" + app + "-" + i;
+                Pods pod = traits.apply(Pods.pod(name));
+                objects.add((i < running ? pod.on("n" + random.nextInt(nodes)) : withNeeds(pod, name, needs)).build());
             }
         }
         return objects;
+    }
+
+    private Nodes member(String name, int pool) {
+        return Nodes.node(name)
+                .zone(pick(ZONES))
+                .pool("pool-" + pool)
+                .cpu(pool == 0 ? "4" : "8")
+                .label("disk", pool == 0 ? "ssd" : "hdd");
+    }
+
+    private void addDaemonSet(int nodes) {
+        UnaryOperator<Pods> traits = pod -> pod.ofDaemonSet().cpu("200m").tolerating("gpu");
+        objects.add(new DaemonSetBuilder()
+                .withNewMetadata()
+                .withName("agent")
+                .withUid("agent")
+                .endMetadata()
+                .withNewSpec()
+                .withNewSelector()
+                .addToMatchLabels("app", "agent")
+                .endSelector()
+                .withNewTemplate()
+                .withNewMetadata()
+                .addToLabels("app", "agent")
+                .endMetadata()
+                .withSpec(traits.apply(Pods.pod("agent")).build().getSpec())
+                .endTemplate()
+                .endSpec()
+                .build());
+        for (int i = 0; i < nodes; i++) {
+            objects.add(traits.apply(Pods.pod("agent-" + i)).on("n" + i).build());
+        }
+    }
+
+    /** Gives the pod a volume that is yet to be made, a volume in a zone, a device, or most often nothing. */
+    private Pods withNeeds(Pods pod, String name, int choice) {
+        String claim = "accessModes: [ReadWriteOnce], storageClassName: disk, resources: {requests: {storage: 1Gi}}";
+        switch (choice) {
+            case 0 ->
+                objects.add(Devices.parse(
+                        PersistentVolumeClaim.class, "{metadata: {name: %s}, spec: {%s}}".formatted(name, claim)));
+            case 1 -> {
+                objects.add(Devices.parse(PersistentVolumeClaim.class, """
+                        {metadata: {name: %s, annotations: {pv.kubernetes.io/bind-completed: 'yes'}},
+                         spec: {%s, volumeName: %1$s}, status: {phase: Bound}}""".formatted(name, claim)));
+                objects.add(Devices.parse(PersistentVolume.class, """
+                        {metadata: {name: %s}, spec: {csi: {driver: disk.example.com, volumeHandle: %1$s},
+                         nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: %s, operator: In, values: [%s]}]}]}}}}""".formatted(name, Pods.ZONE, pick(ZONES))));
+            }
+            case 2 -> {
+                objects.add(Devices.claim(name, "requests: [" + Devices.request("one", "") + "]"));
+                return pod.claiming(name);
+            }
+            default -> {
+                return pod;
+            }
+        }
+        return pod.mounting(name);
     }
 
     private UnaryOperator<Pods> traits(String app) {

@@ -66,11 +66,12 @@ class DrainPropertiesTest {
         drain.pendingPlaced().forEach(placement -> place(snapshot, placement));
         for (NodeDrain node : leaving) {
             taint(snapshot, node.name());
-            node.moves().forEach(move -> snapshot.removePod(move.pod().key(), node.name()));
+            node.moves()
+                    .forEach(move -> RUNNER.unschedulePod(snapshot, move.pod().key(), node.name()));
             node.moves().forEach(move -> place(snapshot, move));
         }
         leaving.forEach(node ->
-                assertThat(snapshot.nodeInfo(node.name()).pods().toJavaList()).isEmpty());
+                assertThat(snapshot.nodeInfo(node.name()).pods().toJavaList()).allMatch(PodInfo::isDaemon));
         Vector<PodInfo> evicted = leaving.flatMap(node -> node.info().pods())
                 .filter(pod -> pod.state().ready());
         cluster.budgets()

@@ -7,24 +7,27 @@ import dev.stowage.estimator.BinpackingNodeEstimator;
 import dev.stowage.estimator.Estimate;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.Limiter;
+import dev.stowage.estimator.Replay;
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.Unplaced;
-import dev.stowage.estimator.groups.NodeTemplate;
+import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.groups.Offering;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.StoreKind;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.testdata.RandomClusters;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Predicate;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -85,6 +88,69 @@ class PlanPropertiesTest {
         }
     }
 
+    @Property(seed = "46", tries = 60)
+    void aPlanWithOneGroupPlacesWhatItsEstimatePlacesWithNoMoreNodes(@ForAll long seed, @ForAll boolean tight) {
+        Cluster cluster = Cluster.of(RandomClusters.cluster(seed));
+        Settings settings =
+                Settings.defaults().assumePacked().withStrategy(tight ? Strategy.TIGHT : Strategy.FIRST_FIT);
+        for (NodeGroup group : NodeGroups.of(cluster).all()) {
+            NodeGroups only = NodeGroups.of(cluster).only(List.of(group.name()));
+            Estimate estimate = new BinpackingNodeEstimator(settings).estimate(cluster, only);
+            GroupEstimate alone = estimate.groups().head();
+            Plan plan = new Planner(settings).plan(cluster, only);
+
+            assertNoWorse(
+                    plan,
+                    estimate.fitOnExisting().appendAll(alone.placements()),
+                    alone.costPerHour().orElseThrow());
+            if (pods(plan.placements()).equals(pods(estimate.fitOnExisting().appendAll(alone.placements())))) {
+                assertThat(plan.nodes()).isBetween(alone.lowerBound(), alone.nodes());
+            }
+        }
+    }
+
+    @Property(seed = "47", tries = 100)
+    void anUnplacedPodFitsNoNodeAndNoOfferingThatTheLimitsAllow(@ForAll long seed) {
+        Cluster cluster = Cluster.of(RandomClusters.cluster(seed));
+        Plan plan = new Planner(Settings.defaults().assumePacked()).plan(cluster);
+        assertNoneFits(
+                plan.unplaced(), replay(cluster, plan), NodeGroups.of(cluster).all());
+
+        Estimate estimate = new BinpackingNodeEstimator().estimate(cluster);
+        for (GroupEstimate group : estimate.groups()) {
+            ClusterSnapshot after =
+                    Replay.of(cluster, estimate.fitOnExisting().appendAll(group.placements()), group.newNodes());
+            assertNoneFits(group.unplaced(), after, Vector.of(group.group()));
+        }
+    }
+
+    private static void assertNoneFits(Vector<Unplaced> unplaced, ClusterSnapshot after, Vector<NodeGroup> groups) {
+        Vector<Offering> allowed = groups.filter(group -> after.listNodeInfos().stream()
+                                .filter(node -> group.contains(node.spec()))
+                                .count()
+                        < group.maxSize().orElse(Integer.MAX_VALUE))
+                .flatMap(NodeGroup::offerings);
+        for (PodInfo pod : unplaced.flatMap(Unplaced::pods)) {
+            assertThat(after.listNodeInfos())
+                    .as("nodes for %s", pod)
+                    .noneMatch(node ->
+                            RUNNER.runFiltersOnNode(after, pod, node.name()).fits());
+            assertThat(allowed.toJavaList())
+                    .as("offerings for %s", pod)
+                    .noneMatch(offering -> after.tryOut(() -> RUNNER.runFiltersOnNode(
+                                    after,
+                                    pod,
+                                    offering.template()
+                                            .addTo(after, RUNNER, "one-more")
+                                            .name())
+                            .fits()));
+        }
+    }
+
+    private static Set<PodInfo> pods(Vector<Assignment> placements) {
+        return placements.map(Assignment::pod).toJavaSet();
+    }
+
     @Property(seed = "44", tries = 25)
     void theOrderOfTheInputAndTheStoreChangeNothing(@ForAll long seed) {
         List<HasMetadata> objects = RandomClusters.cluster(seed);
@@ -109,26 +175,12 @@ class PlanPropertiesTest {
 
     /** Also checks that each pod is accounted for once, and each group's size. */
     private static ClusterSnapshot replay(Cluster cluster, Plan plan) {
-        ClusterSnapshot snapshot = cluster.snapshot();
-        Map<String, NodeTemplate> templates = new HashMap<>();
+        ClusterSnapshot snapshot =
+                Replay.of(cluster, plan.placements(), plan.scaleUps().flatMap(ScaleUp::newNodes));
         for (ScaleUp scaleUp : plan.scaleUps()) {
-            scaleUp.newNodes()
-                    .forEach(node -> templates.put(node.name(), node.offering().template()));
             assertThat(scaleUp.group().members().size() + scaleUp.nodes())
                     .isLessThanOrEqualTo(scaleUp.group().maxSize().orElse(Integer.MAX_VALUE));
         }
-        for (Assignment placement : plan.placements()) {
-            Optional.ofNullable(templates.remove(placement.node()))
-                    .ifPresent(template -> template.addTo(snapshot, RUNNER, placement.node()));
-            assertThat(RUNNER.schedulePod(snapshot, placement.pod(), placement.node())
-                            .fits())
-                    .as("%s", placement)
-                    .isTrue();
-        }
-        assertThat(templates).as("nodes without a pod").isEmpty();
-        plan.scaleUps()
-                .flatMap(ScaleUp::newNodes)
-                .forEach(node -> assertThat(snapshot.nodeInfo(node.name())).isEqualTo(node.info()));
         assertThat(plan.placements()
                         .map(Assignment::pod)
                         .appendAll(plan.unplaced().flatMap(Unplaced::pods))
