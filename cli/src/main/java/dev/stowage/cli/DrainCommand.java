@@ -2,19 +2,14 @@ package dev.stowage.cli;
 
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.DrainAnswer;
-import dev.stowage.estimator.changes.NodeSelection;
 import dev.stowage.estimator.drain.Drainer;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.NodeInfo;
 import io.vavr.collection.Vector;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,7 +18,7 @@ import picocli.CommandLine.Option;
         name = "drain",
         sortOptions = false,
         abbreviateSynopsis = true,
-        description = "Can these nodes go?",
+        description = {"Can these nodes go?", "Those that --node, --selector and --group choose go together."},
         footerHeading = "%nExamples:%n",
         footer = {
             "  stowage drain cluster.yaml --each",
@@ -31,19 +26,8 @@ import picocli.CommandLine.Option;
             "  stowage drain cluster.yaml --consolidate -o html > drain.html"
         })
 final class DrainCommand extends Question {
-    @Option(
-            names = "--node",
-            paramLabel = "NAME",
-            split = ",",
-            description = "Drains this node, together with any others named. May be repeated.")
-    List<String> nodes = new ArrayList<>();
-
-    @Option(
-            names = {"-l", "--selector"},
-            paramLabel = "SELECTOR",
-            description = "Drains the nodes with these labels together.")
-    @Nullable
-    String selector;
+    @Mixin
+    NodeOptions nodes = new NodeOptions();
 
     @Option(
             names = "--each",
@@ -54,9 +38,6 @@ final class DrainCommand extends Question {
             names = "--consolidate",
             description = "Finds a set of nodes that can go together: among those named or selected, or else all.")
     boolean consolidate;
-
-    @Mixin
-    GroupOptions groups = new GroupOptions();
 
     @Mixin
     EvictionOptions eviction = new EvictionOptions();
@@ -72,36 +53,19 @@ final class DrainCommand extends Question {
         if (each && consolidate) {
             throw new InputException("--each and --consolidate are different questions; give one of them");
         }
-        Set<String> named = named(cluster);
-        NodeGroups found = groupsOf(groups);
-        Predicate<NodeInfo> chosen = node -> (named.isEmpty() || named.contains(node.name()))
-                && (groups.names.isEmpty() || found.groupOf(node.spec()).isPresent());
+        NodeGroups found = groupsOf(nodes.groups);
         Drainer drainer = eviction.drainer(settings())
                 .withExpendablePodsPriorityCutoff(priorityCutoff)
                 .afterDisrupting(loss().map(loss -> loss.recreated().appendAll(loss.lost()))
                         .orElse(Vector.empty()));
-        if (consolidate) {
-            return new DrainAnswer(drainer.consolidate(cluster, found, chosen), DrainAnswer.Mode.CONSOLIDATE, found);
+        if (nodes.narrow() && !each && !consolidate) {
+            return new DrainAnswer(
+                    drainer.together(cluster, nodes.someIn(cluster, found)), DrainAnswer.Mode.TOGETHER, found);
         }
-        if (each || (named.isEmpty() && groups.names.isEmpty())) {
-            return new DrainAnswer(drainer.each(cluster, chosen), DrainAnswer.Mode.EACH, found);
-        }
-        List<String> leaving = cluster.state().nodes().stream()
-                .filter(chosen)
-                .map(NodeInfo::name)
-                .toList();
-        if (leaving.isEmpty()) {
-            throw new InputException("--group: no node to drain is in " + String.join(" or ", groups.names));
-        }
-        return new DrainAnswer(drainer.together(cluster, leaving), DrainAnswer.Mode.TOGETHER, found);
-    }
-
-    private Set<String> named(Cluster cluster) {
-        NodeSelection.requireKnown(nodes, cluster);
-        Set<String> named = new HashSet<>(nodes);
-        if (selector != null) {
-            NodeSelection.matching(selector, cluster).forEach(named::add);
-        }
-        return named;
+        Set<String> names = nodes.in(cluster, found);
+        Predicate<NodeInfo> chosen = node -> names.contains(node.name());
+        return consolidate
+                ? new DrainAnswer(drainer.consolidate(cluster, found, chosen), DrainAnswer.Mode.CONSOLIDATE, found)
+                : new DrainAnswer(drainer.each(cluster, chosen), DrainAnswer.Mode.EACH, found);
     }
 }

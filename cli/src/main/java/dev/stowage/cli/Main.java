@@ -39,6 +39,7 @@ public final class Main {
             ExplainCommand.class,
             PlanCommand.class,
             DrainCommand.class,
+            UpgradeCommand.class,
             CapacityCommand.class,
             SimulateCommand.class,
             DumpCommand.class,

@@ -63,6 +63,7 @@ class SchemasTest {
                 "plan @shop --lose-nodes topology.kubernetes.io/zone=zone-a",
                 "drain @shop --each",
                 "drain @gpu --each",
+                "upgrade @platform/cluster.yaml --max-surge 0",
                 "drain @platform/cluster.yaml --consolidate",
                 "capacity @shop --of deployment/shop/web",
                 "simulate @shop @shop-day --trace"

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Stands in for every node's kubelet: it marks bound pods Ready, and finishes deletions. */
-final class Kubelets implements AutoCloseable {
+public final class Kubelets implements AutoCloseable {
     private final KubernetesClient client;
     private final Thread thread = new Thread(this::run, "kubelets");
     private volatile Consumer<List<Pod>> observer = pods -> {};
     private volatile boolean closed;
 
-    Kubelets(KubernetesClient client) {
+    public Kubelets(KubernetesClient client) {
         this.client = client;
         thread.start();
     }
@@ -25,7 +25,7 @@ final class Kubelets implements AutoCloseable {
         observer = chosen;
     }
 
-    static boolean isReady(Pod pod) {
+    public static boolean isReady(Pod pod) {
         return pod.getMetadata().getDeletionTimestamp() == null
                 && pod.getStatus().getConditions().stream()
                         .anyMatch(condition -> condition.getType().equals("Ready")

@@ -40,7 +40,6 @@ final class Draining {
         }
     }
 
-    private final Cluster cluster;
     private final Settings settings;
     private final ClusterSnapshot snapshot;
     private final EvictionRules rules;
@@ -51,7 +50,6 @@ final class Draining {
 
     /** The leaving nodes are cordoned from the start, so they take no pending pod. */
     Draining(Cluster cluster, Settings settings, Vector<PodInfo> disrupted, Collection<String> leaving) {
-        this.cluster = cluster;
         this.settings = settings;
         snapshot = cluster.snapshot();
         rules = new EvictionRules(cluster, settings);
@@ -166,11 +164,11 @@ final class Draining {
     Drain answer(Vector<NodeDrain> nodes) {
         Vector<NotEvaluated> notEvaluated =
                 pending.doubts().appendAll(doubts).sortBy(entry -> entry.pod().key());
-        Vector<String> warnings = Vector.ofAll(cluster.warnings())
-                .appendAll(
-                        NotEvaluated.partialDumpWarning(notEvaluated).stream().toList())
-                .appendAll(rules.budgetDoubt().stream().toList());
         return new Drain(
-                nodes, pending, notEvaluated, warnings, rules.budgetDoubt().isPresent());
+                nodes,
+                pending,
+                notEvaluated,
+                rules.warnings(notEvaluated),
+                rules.budgetDoubt().isPresent());
     }
 }

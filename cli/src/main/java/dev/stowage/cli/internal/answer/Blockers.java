@@ -15,6 +15,9 @@ import java.util.function.Function;
 final class Blockers {
     static final String NO_BUDGETS = "the cluster has no disruption budget, since the input has none";
 
+    /** In a full cluster no pod has a place, and all for the same reasons. */
+    private static final int ROOM_EXPLAINED = 5;
+
     private record OnNode(String node, Obstacle obstacle) {
         /** The replicas of a workload that are stopped for one reason share an entry, as do nodes that are their own reason. */
         List<Object> cause() {
@@ -28,6 +31,10 @@ final class Blockers {
     }
 
     private Blockers() {}
+
+    static boolean isDoubt(Obstacle obstacle) {
+        return obstacle.reason() == Obstacle.Reason.NOT_EVALUATED;
+    }
 
     static Tree tree(Obstacle obstacle) {
         return new Tree()
@@ -47,25 +54,42 @@ final class Blockers {
                 + (blockers.size() > 1 ? ", and " + (blockers.size() - 1) + " more" : "");
     }
 
-    /** One item for each cause, with the details of its first pod and what lifts it. */
+    /** One item for each cause, with the details of its first pod and what lifts it. Those about room come last. */
     static <T> Block of(Seq<T> nodes, Function<T, String> name, Function<T, Vector<Obstacle>> blockers) {
-        return Block.items(nodes.flatMap(
+        Seq<Seq<OnNode>> causes = Vector.<Seq<OnNode>>ofAll(nodes.flatMap(
                         node -> blockers.apply(node).map(obstacle -> new OnNode(name.apply(node), obstacle)))
                 .groupBy(OnNode::cause)
-                .values()
-                .map(Blockers::item));
+                .values());
+        Seq<Seq<OnNode>> aboutRoom =
+                causes.filter(same -> isAboutRoom(same.head().obstacle()));
+        Seq<Block.Item> items = causes.filter(same -> !isAboutRoom(same.head().obstacle()))
+                .appendAll(aboutRoom.take(ROOM_EXPLAINED))
+                .map(Blockers::item);
+        Seq<String> others = aboutRoom.drop(ROOM_EXPLAINED).map(Blockers::subject);
+        return Block.items(
+                others.isEmpty()
+                        ? items
+                        : items.append(Block.Item.of("also without a place, as -o json explains", others)));
+    }
+
+    static boolean isAboutRoom(Obstacle obstacle) {
+        return obstacle.reason() == Obstacle.Reason.NO_PLACE_TO_MOVE_PODS;
     }
 
     private static Block.Item item(Seq<OnNode> same) {
         Obstacle first = same.head().obstacle();
-        String nodes = Phrases.some(same.toJavaStream().map(OnNode::node));
-        Seq<PodInfo> pods =
-                same.flatMap(one -> one.obstacle().pod().stream().toList()).distinctBy(PodInfo::key);
         return new Block.Item(
                 Text.camelCase(first.reason()),
-                pods.isEmpty() ? nodes : Text.someWorkloads(pods) + ", on " + nodes,
+                subject(same),
                 first.details()
                         .appendAll(first.remedy().map(remedy -> "to lift: " + remedy).stream()
                                 .toList()));
+    }
+
+    private static String subject(Seq<OnNode> same) {
+        String nodes = Phrases.some(same.toJavaStream().map(OnNode::node));
+        Seq<PodInfo> pods =
+                same.flatMap(one -> one.obstacle().pod().stream().toList()).distinctBy(PodInfo::key);
+        return pods.isEmpty() ? nodes : Text.someWorkloads(pods) + ", on " + nodes;
     }
 }

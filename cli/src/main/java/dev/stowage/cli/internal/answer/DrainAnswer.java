@@ -69,11 +69,11 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                 .put(
                         "blockingPod",
                         node.obstacle()
-                                .filter(obstacle -> !isAboutRoom(obstacle))
+                                .filter(obstacle -> !Blockers.isAboutRoom(obstacle))
                                 .flatMap(Obstacle::pod))
                 .put(
                         "unplacedPod",
-                        node.obstacle().filter(DrainAnswer::isAboutRoom).flatMap(Obstacle::pod))
+                        node.obstacle().filter(Blockers::isAboutRoom).flatMap(Obstacle::pod))
                 .put("details", node.obstacle().map(Obstacle::details))
                 .put(
                         "utilisation",
@@ -102,10 +102,6 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                 .put(Text.flagValue(one.scope()), one.place());
     }
 
-    private static boolean isAboutRoom(Obstacle obstacle) {
-        return obstacle.reason() == Obstacle.Reason.NO_PLACE_TO_MOVE_PODS;
-    }
-
     private static double rounded(double share) {
         return Math.round(1000 * share) / 1000.0;
     }
@@ -121,7 +117,7 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                 .figure(staying.size(), "stay")
                 .figure(going.flatMap(NodeDrain::moves).size(), "pods move")
                 .trouble(held.size(), "held by a pod");
-        int unknown = staying.count(node -> node.blockers().forAll(DrainAnswer::isDoubt));
+        int unknown = staying.count(node -> node.blockers().forAll(Blockers::isDoubt));
         if (unknown > 0) {
             document.caveat("There is no answer for " + Phrases.count(unknown, "node") + ".");
         }
@@ -215,14 +211,10 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                     Text.percent(use.cpu(), 1),
                     Text.percent(use.memory(), 1),
                     use.devices().isPresent() ? Text.percent(use.devices().getAsDouble(), 1) : "",
-                    node.removable() ? "yes" : node.blockers().forAll(DrainAnswer::isDoubt) ? "unknown" : "no",
+                    node.removable() ? "yes" : node.blockers().forAll(Blockers::isDoubt) ? "unknown" : "no",
                     why(node));
         }
         return table;
-    }
-
-    private static boolean isDoubt(Obstacle obstacle) {
-        return obstacle.reason() == Obstacle.Reason.NOT_EVALUATED;
     }
 
     private static String why(NodeDrain node) {
@@ -241,7 +233,7 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
 
     @Override
     public Seq<String> warnings() {
-        return drain.warnings();
+        return saving().isPresent() ? drain.warnings().appendAll(groups.warnings()) : drain.warnings();
     }
 
     @Override
@@ -253,7 +245,7 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
     @Override
     public boolean leavesPodsUnplaced() {
         return !drain.stillPending().isEmpty()
-                || drain.nodes().exists(node -> node.blockers().exists(DrainAnswer::isDoubt))
+                || drain.nodes().exists(node -> node.blockers().exists(Blockers::isDoubt))
                 || (mode != Mode.CONSOLIDATE && !drain.nodes().forAll(NodeDrain::removable));
     }
 }

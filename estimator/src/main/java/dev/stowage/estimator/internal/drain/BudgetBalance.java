@@ -30,7 +30,11 @@ public final class BudgetBalance {
     public record EvictionRounds(Vector<Vector<PodInfo>> rounds, Vector<Obstacle> refused) {}
 
     /** The pods that one look at the budgets lets through, those that it refuses, and the balance afterwards. */
-    public record EvictionRound(Vector<PodInfo> evicted, Vector<Obstacle> refused, BudgetBalance after) {}
+    public record EvictionRound(Vector<PodInfo> evicted, Vector<Obstacle> refused, BudgetBalance after) {
+        public Vector<PodInfo> refusedPods() {
+            return refused.map(obstacle -> obstacle.pod().orElseThrow());
+        }
+    }
 
     private record Labelled(String namespace, Labels labels) {}
 
@@ -72,6 +76,11 @@ public final class BudgetBalance {
                                 .toList());
     }
 
+    /** Whether one budget selects both pods. */
+    public boolean share(PodInfo pod, PodInfo other) {
+        return selecting(pod).stream().anyMatch(budget -> budget.selects(other));
+    }
+
     /** Why the eviction API would refuse the pod now. */
     public Optional<Obstacle> refusalOf(PodInfo pod) {
         List<DisruptionBudget> budgets = pod.state().phase() == PodState.Phase.RUNNING ? selecting(pod) : List.of();
@@ -111,7 +120,7 @@ public final class BudgetBalance {
                             "budget " + budget.key() + " allows "
                                     + Phrases.count(budget.disruptionsAllowed(), "disruption") + " at a time, taken by "
                                     + Phrases.some(spending.evicted().toJavaStream()))
-                    .liftedBy("let the budget allow more, or evict in rounds as kubectl drain does");
+                    .liftedBy("let the budget allow more at a time");
         }
         return Obstacle.of(
                         Obstacle.Reason.NOT_ENOUGH_PDB,
@@ -175,7 +184,7 @@ public final class BudgetBalance {
             round = round.evicted()
                     .filter(pod -> pod.state().ready() && pod.owner() != null)
                     .foldLeft(round.after(), BudgetBalance::afterStarting)
-                    .evict(round.refused().map(obstacle -> obstacle.pod().orElseThrow()));
+                    .evict(round.refusedPods());
         }
         return new EvictionRounds(rounds, round.refused());
     }

@@ -2,13 +2,16 @@ package dev.stowage.estimator.internal.drain;
 
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.drain.Obstacle;
+import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.DumpRecord;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
+import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -104,6 +107,29 @@ public final class EvictionRules {
                 ? Optional.of("the input has no PodDisruptionBudget, so the answer assumes that the cluster has none; "
                         + "save them too, with stowage dump or kubectl get pdb --all-namespaces")
                 : Optional.empty();
+    }
+
+    /** The cluster's own warnings, and those about what the input lacks. */
+    public Vector<String> warnings(Seq<NotEvaluated> pods) {
+        return Vector.ofAll(cluster.warnings())
+                .appendAll(NotEvaluated.partialDumpWarning(pods).stream().toList())
+                .appendAll(budgetDoubt().stream().toList());
+    }
+
+    /** A warning for an answer that follows kubectl, if Karpenter, left to replace these nodes itself, would not start on some. */
+    public Optional<String> karpenterWouldWait(Seq<NodeInfo> nodes) {
+        Seq<NodeInfo> held = nodes.filter(node -> KarpenterRules.runs(node)
+                && karpenter.against(node).stream()
+                        .anyMatch(obstacle -> obstacle.reason() == Obstacle.Reason.DO_NOT_DISRUPT_ANNOTATION));
+        return held.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "kubectl drain ignores " + PodState.DO_NOT_DISRUPT + ", but Karpenter itself would not replace "
+                                + Phrases.some(held.toJavaStream().map(NodeInfo::name)));
+    }
+
+    public static boolean isControlPlane(NodeInfo node) {
+        return ControlPlaneNodes.markOn(node).isPresent();
     }
 
     /** Present if the node's pods are evidently not in the input. */

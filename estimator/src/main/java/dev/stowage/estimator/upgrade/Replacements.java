@@ -1,0 +1,59 @@
+package dev.stowage.estimator.upgrade;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.groups.NodeTemplate;
+import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.model.NodeInfo;
+import io.vavr.collection.Vector;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The new node that takes each old one's place. */
+final class Replacements {
+    private record Successor(String name, String group, NodeTemplate template) {}
+
+    private final Map<String, Successor> byOldName = new LinkedHashMap<>();
+
+    Replacements(Cluster cluster, NodeGroups groups, List<String> oldNames) {
+        ClusterSnapshot snapshot = cluster.snapshot();
+        Map<String, Integer> numbers = new HashMap<>();
+        for (String oldName : oldNames) {
+            NodeInfo old = snapshot.nodeInfo(oldName);
+            Optional<NodeGroup> group = groups.groupOf(old.spec());
+            String pool = group.map(NodeGroup::name).orElse(oldName);
+            String name;
+            do {
+                int number = numbers.merge(pool, 1, Integer::sum);
+                name = group.map(its -> its.newNodeName(number)).orElse(oldName + "-new-" + number);
+            } while (snapshot.getNodeInfo(name).isPresent());
+            byOldName.put(oldName, new Successor(name, pool, groups.templateFor(old)));
+        }
+    }
+
+    String nameFor(String oldName) {
+        return requireNonNull(byOldName.get(oldName)).name();
+    }
+
+    /** Adds the old node's replacement, with its DaemonSet pods. */
+    void add(ClusterSnapshot snapshot, SchedulerPluginRunner runner, String oldName) {
+        Successor successor = requireNonNull(byOldName.get(oldName));
+        successor.template().addTo(snapshot, runner, successor.name());
+    }
+
+    /** Adds one further node of each kind and zone that the upgrade brings to the old node's group. */
+    void addSpares(ClusterSnapshot snapshot, SchedulerPluginRunner runner, String oldName) {
+        String group = requireNonNull(byOldName.get(oldName)).group();
+        Vector.ofAll(byOldName.values())
+                .filter(successor -> successor.group().equals(group))
+                .distinctBy(Successor::template)
+                .forEach(successor -> successor.template().addTo(snapshot, runner, successor.name() + "-spare"));
+    }
+}
