@@ -45,6 +45,12 @@ public final class Settings {
         boolean assumeWholeInput;
         double utilisationThreshold = Double.POSITIVE_INFINITY;
 
+        // Optimising
+        Optional<Integer> maxMoves = Optional.empty();
+        double headroom;
+        boolean keepTypes;
+        List<String> instanceTypes = List.of();
+
         // The autoscaler, simulated or live
         Duration scanInterval = Duration.ofSeconds(10);
         Duration provisionTime = Duration.ofMinutes(15);
@@ -263,6 +269,49 @@ public final class Settings {
     /** The autoscaler removes no node for being unneeded. */
     public Settings withoutScaleDown() {
         return with(copy -> copy.scalesDown = false);
+    }
+
+    public Optional<Integer> maxMoves() {
+        return values.maxMoves;
+    }
+
+    /** An optimisation evicts at most so many pods in all. */
+    public Settings withMaxMoves(int moves) {
+        if (moves < 0) {
+            throw new IllegalArgumentException("the moves must be 0 or more, not " + moves);
+        }
+        return with(copy -> copy.maxMoves = Optional.of(moves));
+    }
+
+    public double headroom() {
+        return values.headroom;
+    }
+
+    /** An optimisation leaves this share of each node's CPU and memory free when it places pods. From 0 to below 1. */
+    public Settings withHeadroom(double share) {
+        if (!(share >= 0 && share < 1)) {
+            throw new IllegalArgumentException("the headroom must be from 0 to below 1, not " + share);
+        }
+        return with(copy -> copy.headroom = share);
+    }
+
+    public boolean keepsTypes() {
+        return values.keepTypes;
+    }
+
+    /** An optimisation buys only the instance types that each group has today. */
+    public Settings keepTypes() {
+        return with(copy -> copy.keepTypes = true);
+    }
+
+    /** Empty if any type will do. */
+    public List<String> instanceTypes() {
+        return values.instanceTypes;
+    }
+
+    /** An optimisation buys only these instance types. In a name, {@code *} stands for any text. */
+    public Settings withInstanceTypes(List<String> types) {
+        return with(copy -> copy.instanceTypes = List.copyOf(types));
     }
 
     private static Duration atLeast(Duration least, Duration time) {

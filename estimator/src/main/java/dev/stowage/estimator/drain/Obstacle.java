@@ -39,6 +39,20 @@ public record Obstacle(Reason reason, Optional<PodInfo> pod, Vector<String> deta
         NOT_UNDERUTILIZED,
         /** The node takes pods from others that go. */
         RECEIVES_PODS,
+        /** The node's pods fit neither the other nodes nor cheaper new ones. */
+        NO_SAVING,
+        /** The pods can be packed more cheaply, but the scheduler's own choices leave one of them no node. */
+        STRANDED_BY_SCHEDULER,
+        /** Pods that are pending today would take the room on the node's replacement. */
+        PENDING_PODS,
+        /** A workload that has two nodes or zones would be left with one. */
+        LOSES_REDUNDANCY,
+        MOVE_LIMIT,
+        /** The budgets of the node's NodePool let no node go now. */
+        NODE_POOL_BUDGET,
+        /** The node's NodePool does not consolidate such a node. */
+        CONSOLIDATION_DISABLED,
+        NO_PRICE,
         /** There is no answer on whether the pod can move, or the node's pods are not in the input. */
         NOT_EVALUATED
     }

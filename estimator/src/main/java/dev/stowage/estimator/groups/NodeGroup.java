@@ -100,11 +100,14 @@ public final class NodeGroup {
      *
      * @param reason {@code Underutilized}, {@code Empty} or {@code Drifted}
      * @param now if it is not known, every scheduled budget is in force
+     * @param nodesGained by how many nodes the pool has grown since the input; negative if it has shrunk
      */
-    public OptionalInt disruptableAtOnce(String reason, Optional<Instant> now) {
+    public OptionalInt disruptableAtOnce(String reason, Optional<Instant> now, int nodesGained) {
         return settings.pool().stream()
                 .mapToInt(pool -> Math.max(
-                        0, pool.disruption().smallestBudget(reason, members.initialised, now) - members.disrupted))
+                        0,
+                        pool.disruption().smallestBudget(reason, Math.max(0, members.initialised + nodesGained), now)
+                                - members.disrupted))
                 .findFirst();
     }
 

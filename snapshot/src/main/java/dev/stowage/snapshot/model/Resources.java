@@ -109,6 +109,14 @@ public final class Resources {
         return sum;
     }
 
+    /** These amounts with others for CPU and memory. */
+    public Resources withCpuAndMemory(long milliCpu, long memory) {
+        long[] changed = amounts.clone();
+        changed[1] = milliCpu;
+        changed[2] = memory;
+        return new Resources(names, changed);
+    }
+
     /** The amounts that are not zero, by name. */
     public SortedMap<String, Long> toMap() {
         SortedMap<String, Long> map = new TreeMap<>();

@@ -89,7 +89,7 @@ public final class EvictionRules {
     }
 
     /** Cordons the node, takes off it the pods that a drain evicts, and returns their replacements. */
-    List<PodInfo> evictAll(ClusterSnapshot snapshot, String name) {
+    public List<PodInfo> evictAll(ClusterSnapshot snapshot, String name) {
         Vector<PodInfo> evicted = evictedFrom(snapshot.nodeInfo(name));
         evicted.forEach(pod -> settings.runner().unschedulePod(snapshot, pod.key(), name));
         Cordon.put(snapshot, name);
