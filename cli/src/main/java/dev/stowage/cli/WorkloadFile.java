@@ -5,6 +5,7 @@ import dev.stowage.estimator.capacity.CapacityCounter;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.read.DumpReader;
 import dev.stowage.snapshot.model.InputException;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -51,7 +52,7 @@ final class WorkloadFile {
     }
 
     private static boolean isPodOrWorkload(HasMetadata object) {
-        return object.getKind().equals("Pod") || Metadata.WORKLOAD_KINDS.contains(object.getKind());
+        return object.getKind().equals("Pod") || Kinds.isWorkload(object.getKind());
     }
 
     String name() {

@@ -27,7 +27,6 @@ final class Loop {
     private final Removals removals;
     private final Reporter reporter;
     private ScalingMemory memory = ScalingMemory.EMPTY;
-    private long looks;
 
     Loop(LiveSnapshot live, Settings settings, NodeProvider provider, Actions actions, InstantSource clock) {
         this.live = live;
@@ -52,7 +51,7 @@ final class Loop {
             ScalingView view = new ScalingView(
                     seen.cluster(),
                     groups,
-                    looks++,
+                    seen.revision(),
                     machines.orders(provider),
                     node -> isWhole && machines.has(node),
                     removals.leaving(seen.cluster(), groups),

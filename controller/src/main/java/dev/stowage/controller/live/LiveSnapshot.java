@@ -1,32 +1,37 @@
 package dev.stowage.controller.live;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.stowage.dra.AssumeCache;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.simulator.internal.QueueFeed;
 import dev.stowage.simulator.queue.QueueSettings;
 import dev.stowage.simulator.queue.SchedulingQueue;
+import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
-import dev.stowage.snapshot.input.LiveCatalogue;
-import dev.stowage.snapshot.internal.convert.CoreConverter;
-import dev.stowage.snapshot.internal.convert.Metadata;
-import dev.stowage.snapshot.internal.convert.StorageConverter;
-import dev.stowage.snapshot.internal.convert.devices.DeviceConverter;
+import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.convert.Timestamps;
+import dev.stowage.snapshot.internal.kinds.EntryConverter;
+import dev.stowage.snapshot.internal.kinds.Kind;
+import dev.stowage.snapshot.internal.kinds.Kinds;
+import dev.stowage.snapshot.internal.kinds.ObjectEntry;
+import dev.stowage.snapshot.internal.state.Change;
+import dev.stowage.snapshot.internal.state.ClusterState;
+import dev.stowage.snapshot.internal.state.InputNotes;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodState;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Namespaced;
-import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaim;
-import io.fabric8.kubernetes.api.model.storage.CSINode;
 import io.vavr.Lazy;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,15 +47,23 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class LiveSnapshot {
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+
+    private record VersionedClaim(ClaimInfo claim, long version) {}
+
     private final Object lock = new Object();
-    private final Ledger ledger;
-    private final LivePods pods;
-    private final LiveClaims claims;
-    private final Map<String, Table<?>> tables = new HashMap<>();
+    private final EntryConverter converter = new EntryConverter();
+    private final ClusterState state = ClusterState.mirror(converter.core());
+    private final SchedulingQueue queue;
+    /** Claims pass through here, so that assumed ones reach the state like any other. */
+    private final AssumeCache<ObjectKey, VersionedClaim> claims =
+            new AssumeCache<>(versioned -> versioned.claim().key(), VersionedClaim::version);
+
     private final Map<String, String> unreadable = new TreeMap<>();
-    private LiveCatalogue catalogue;
+    private String newestTimestamp = "";
+    private long revision;
+    /** Null once anything that they are derived from has changed. */
     private @Nullable Lazy<NodeGroups> groups;
-    private long groupRevision;
 
     /** An empty cluster with the scheduler's default plugins, whose groups come from pool labels. */
     public LiveSnapshot() {
@@ -65,75 +78,105 @@ public final class LiveSnapshot {
      * @param clock times the queue's backoff and flush
      */
     public LiveSnapshot(List<Declaration> nodeGroups, SchedulerPluginRunner runner, InstantSource clock) {
-        ledger = new Ledger(new SchedulingQueue(runner.filters(), clock, QueueSettings.DEFAULT));
-        catalogue = new LiveCatalogue(nodeGroups);
-        pods = new LivePods(ledger);
-        CoreConverter core = new CoreConverter();
-        DeviceConverter devices = new DeviceConverter();
-        claims = new LiveClaims(pods, devices);
-        LiveNodes nodes = new LiveNodes(ledger, pods);
-        List<Table<?>> all = new ArrayList<>(new PlainTables(ledger).all(devices));
-        all.add(new Table<>(Pod.class, core::pod, (key, before, after) -> pods.setPod(key, after)));
-        all.add(new Table<>(Node.class, core::node, (key, before, after) -> nodes.setNode(key.name(), after)));
-        all.add(new Table<>(
-                CSINode.class, StorageConverter::drivers, (key, before, after) -> nodes.setDrivers(key.name(), after)));
-        all.add(claims.table());
-        all.forEach(table -> tables.put(table.kind(), table));
+        queue = new SchedulingQueue(runner.filters(), clock, QueueSettings.DEFAULT);
+        state.subscribe(new QueueFeed(queue, state.snapshot(), (pod, cause) -> {}).andThen(change -> {
+            revision++;
+            groups = shapesGroups(change) ? null : groups;
+        }));
+        claims.addHandler((before, after) -> {
+            if (after == null) {
+                state.remove(
+                        Kinds.RESOURCE_CLAIM, requireNonNull(before).claim().key());
+            } else {
+                state.put(Kinds.RESOURCE_CLAIM, after.claim().key(), after.claim());
+            }
+        });
+        nodeGroups.forEach(group -> state.put(requireNonNull(converter.convert(group.object(), group.location()))));
     }
 
-    /** Adds an object, or replaces the one of its kind and name. The object is not changed. Kinds that the engine does not read are ignored. */
+    private static boolean shapesGroups(Change<?> change) {
+        return change.kind().is(Kind.Trait.SHAPES_GROUPS)
+                || change.to(Kinds.POD)
+                        .filter(pod -> !asResident(pod.before()).equals(asResident(pod.after())))
+                        .isPresent();
+    }
+
+    /** What a node group's template takes from a DaemonSet or static pod, which leaves out its readiness. */
+    private static List<Object> asResident(@Nullable PodInfo pod) {
+        return pod == null || !(pod.isDaemon() || pod.isMirror())
+                ? List.of()
+                : List.of(
+                        Fields.text(pod.state().nodeName()),
+                        pod.state().terminating(),
+                        pod.withState(PodState.PLANNED));
+    }
+
+    /**
+     * Adds an object, or replaces the one of its kind and name. It may be generic, or of an older version, and is not changed. Kinds
+     * that the engine does not read are ignored.
+     */
     public void put(HasMetadata object) {
-        String kind = object.getKind();
-        ObjectKey key = keyOf(object);
-        Table<?> table = tables.get(kind);
         try {
-            Runnable write =
-                    table == null ? () -> setCatalogue(kind, catalogue.with(object)) : table.prepare(key, object);
+            ObjectEntry entry = converter.convert(object, null);
+            if (entry == null) {
+                remove(object);
+                return;
+            }
             synchronized (lock) {
-                write.run();
-                if (!unreadable.isEmpty()) {
-                    unreadable.remove(kind + " " + key);
+                newestTimestamp = Timestamps.later(newestTimestamp, Timestamps.newestIn(object));
+                if (entry.value() instanceof ClaimInfo claim) {
+                    inform(versioned(claim, object));
+                } else {
+                    state.put(entry);
+                }
+                if (!unreadable.isEmpty() && unreadable.remove(entry.id().toString()) != null) {
+                    revision++;
                 }
             }
         } catch (InputException problem) {
+            String id = object.getKind() + " " + Kinds.of(object).orElseThrow().keyOf(object);
             synchronized (lock) {
                 remove(object);
-                unreadable.put(
-                        kind + " " + key, problem.inObject(kind + " " + key).getMessage() + "; the object is left out");
+                unreadable.put(id, problem.inObject(id).getMessage() + "; the object is left out");
+                revision++;
             }
         }
+    }
+
+    private void inform(VersionedClaim claim) {
+        // An informer's version goes back only when etcd has been restored, and then the informer is right.
+        if (claims.getInformed(claim.claim().key())
+                .filter(known -> !known.equals(claim) && claim.version() <= known.version())
+                .isPresent()) {
+            claims.informDeleted(claim.claim().key());
+        }
+        claims.inform(claim);
+    }
+
+    private static VersionedClaim versioned(ClaimInfo claim, HasMetadata object) {
+        String version = Fields.text(object.getMetadata().getResourceVersion());
+        return new VersionedClaim(claim, NUMBER.matcher(version).matches() ? Long.parseLong(version) : 0);
     }
 
     /** Removes the object of this one's kind and name, if there is one. */
     public void remove(HasMetadata object) {
-        String kind = object.getKind();
-        ObjectKey key = keyOf(object);
-        Table<?> table = tables.get(kind);
-        synchronized (lock) {
-            unreadable.remove(kind + " " + key);
-            if (table == null) {
-                setCatalogue(kind, catalogue.without(kind, key));
-            } else {
-                table.remove(key);
+        Kinds.of(object).ifPresent(kind -> {
+            ObjectKey key = kind.keyOf(object);
+            synchronized (lock) {
+                revision += unreadable.remove(kind + " " + key) == null ? 0 : 1;
+                if (kind.equals(Kinds.RESOURCE_CLAIM)) {
+                    claims.informDeleted(key);
+                } else {
+                    state.remove(kind, key);
+                }
             }
-        }
-    }
-
-    private static ObjectKey keyOf(HasMetadata object) {
-        return object instanceof Namespaced ? Metadata.key(object) : new ObjectKey("", Metadata.name(object));
-    }
-
-    private void setCatalogue(String kind, LiveCatalogue changed) {
-        if (!changed.equals(catalogue) && LiveCatalogue.shapesDaemons(kind)) {
-            ledger.outdateGroups();
-        }
-        catalogue = changed;
+        });
     }
 
     /** Shows a claim that the caller has written, or is about to, until {@link #put} brings a newer version or it is {@linkplain #restore restored}. */
     public AssumeCache.Assumption assume(ResourceClaim claim) {
         synchronized (lock) {
-            return claims.assume(claim);
+            return claims.assume(versioned(Kinds.RESOURCE_CLAIM.conversion().apply(converter, claim), claim));
         }
     }
 
@@ -147,7 +190,8 @@ public final class LiveSnapshot {
     /** Names the kinds that the API server lacks. A pod that needs one is not evaluated. */
     void setUnknownKinds(List<String> kinds) {
         synchronized (lock) {
-            ledger.snapshot.update(objects -> objects.withUnknownKinds(kinds));
+            state.snapshot().update(objects -> objects.withUnknownKinds(kinds));
+            revision++;
         }
     }
 
@@ -156,18 +200,19 @@ public final class LiveSnapshot {
      * out again only when something has happened that may help it. Take pods from it first and the {@link #view} after.
      */
     public SchedulingQueue queue() {
-        return ledger.queue;
+        return queue;
     }
 
     /** The cluster as it is now. Later changes do not affect it. */
     public LiveView view() {
         synchronized (lock) {
-            Cluster cluster = catalogue.cluster(ledger.snapshot.freeze(), pods.unbound());
-            if (groups == null || groupRevision != ledger.groupRevision()) {
+            Cluster cluster = state.contents()
+                    .withNotes(InputNotes.NONE.at(newestTimestamp).withWarnings(unreadable.values()))
+                    .asCluster();
+            if (groups == null) {
                 groups = Lazy.of(() -> NodeGroups.of(cluster));
-                groupRevision = ledger.groupRevision();
             }
-            return new LiveView(unreadable.isEmpty() ? cluster : cluster.withWarnings(unreadable.values()), groups);
+            return new LiveView(cluster, groups, revision);
         }
     }
 }

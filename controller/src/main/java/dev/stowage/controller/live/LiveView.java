@@ -8,8 +8,10 @@ import io.vavr.Lazy;
 public final class LiveView {
     private final Cluster cluster;
     private final Lazy<NodeGroups> groups;
+    private final long revision;
 
-    LiveView(Cluster cluster, Lazy<NodeGroups> groups) {
+    LiveView(Cluster cluster, Lazy<NodeGroups> groups, long revision) {
+        this.revision = revision;
         this.cluster = cluster;
         this.groups = groups;
     }
@@ -26,5 +28,10 @@ public final class LiveView {
      */
     public NodeGroups groups() {
         return groups.get();
+    }
+
+    /** Differs between two views of one snapshot if anything has changed between them. */
+    public long revision() {
+        return revision;
     }
 }

@@ -6,6 +6,7 @@ import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.groups.ZoneOutage;
 import dev.stowage.estimator.internal.Durations;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.state.ClusterContents;
 import io.vavr.collection.Vector;
 import java.time.Duration;
 import java.util.Optional;
@@ -92,8 +93,9 @@ public final class ClusterSimulator {
     }
 
     private Simulation simulate(Cluster cluster, Function<Cluster, NodeGroups> grouping, Vector<String> lostNodes) {
-        Script script = new Script(cluster, grouping);
-        World world = new World(cluster, script, settings.scheduler(), trace);
+        ClusterContents start = ClusterContents.of(cluster).beforeRollouts();
+        Script script = new Script(start, Timeline.eventsOf(cluster), grouping);
+        World world = new World(start, script, settings.scheduler(), trace);
         lostNodes.forEach(world.nodes()::remove);
         VirtualAutoscaler autoscaler = new VirtualAutoscaler(world, settings);
         return new Run(cluster, script, world, autoscaler, progress).play(until);

@@ -1,6 +1,7 @@
 package dev.stowage.estimator.timeline;
 
 import dev.stowage.estimator.internal.Durations;
+import dev.stowage.snapshot.internal.workloads.PodWriter;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.time.Duration;
@@ -51,7 +52,7 @@ final class Logbook {
         trace.ifPresent(reader -> reader.accept(new TraceEntry(agenda.now(), kind, subject.toString(), detail.get())));
     }
 
-    void left(PodInfo pod, Optional<String> node, Departure.Cause cause) {
+    void left(PodInfo pod, Optional<String> node, PodWriter.Cause cause) {
         changed();
         pods.left(pod);
         TraceEntry.Kind kind = switch (cause) {

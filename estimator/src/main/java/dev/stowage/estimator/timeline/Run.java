@@ -66,18 +66,17 @@ final class Run {
 
     private void play(Script.Step step) {
         played++;
-        logbook.changed();
-        world.churn().progress();
-        step.changes().forEach(change -> change.accept(world));
+        world.play(step);
     }
 
-    /** Does all that is due now. The scheduler comes last, so that it sees the whole of an instant's changes. */
+    /** Does all that is due now. The scheduler sees the whole of an instant's changes, and a rollout all that the scheduler could bind. */
     private void settle() {
         boolean more = true;
         while (more && bound().isEmpty()) {
             more = agenda.runOne()
-                    || world.controllers().reactOnce()
-                    || world.scheduler().step();
+                    || world.controllers().replaceOne()
+                    || world.scheduler().step()
+                    || world.controllers().advanceOne();
             progress.accept(new Progress(agenda.now(), played, script.steps().size()));
         }
     }

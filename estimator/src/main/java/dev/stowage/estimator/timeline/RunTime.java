@@ -13,8 +13,15 @@ final class RunTime {
     static final String ANNOTATION = "stowage.dev/run-time";
 
     /** Their pods have {@code restartPolicy: Always}: a container that ends starts again, and the pod keeps its node. */
-    private static final Set<String> RESTARTING =
-            Set.of("ReplicaSet", "Deployment", "ReplicationController", "StatefulSet", "DaemonSet");
+    private static final Set<String> RESTARTING = Set.of(
+            "ReplicaSet",
+            "Deployment",
+            "ReplicationController",
+            "StatefulSet",
+            "DaemonSet",
+            "Rollout",
+            "CloneSet",
+            "DeploymentConfig");
 
     private RunTime() {}
 
@@ -22,13 +29,14 @@ final class RunTime {
         return stated(pod).filter(unused -> !restarts(pod));
     }
 
-    /** Refuses a run time that cannot be read, and warns of one that has no effect. */
-    static void check(PodInfo pod, Set<String> warnings) {
+    /** Refuses a run time that cannot be read, warns of one that has no effect, and returns the pod. */
+    static PodInfo check(PodInfo pod, Set<String> warnings) {
         if (stated(pod).isPresent() && restarts(pod)) {
             Owner workload = pod.workload();
             warnings.add("the pods of " + workload.kind() + " " + pod.namespace() + "/" + workload.name()
                     + " restart in place, so their " + ANNOTATION + " is ignored");
         }
+        return pod;
     }
 
     private static Optional<Duration> stated(PodInfo pod) {

@@ -5,13 +5,14 @@ import dev.stowage.simulator.framework.ClusterChange;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.loop.Placement;
 import dev.stowage.simulator.loop.SchedulerListener;
+import dev.stowage.snapshot.internal.workloads.PodWriter;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.util.List;
 import java.util.Optional;
 
 /** Passes what the scheduler does on to the pods' life cycle and the logbook. */
-record SchedulerEvents(Pods pods, Logbook logbook) implements SchedulerListener {
+record SchedulerEvents(PodLifecycle pods, Logbook logbook) implements SchedulerListener {
     @Override
     public void bound(PodInfo pod, String node, int attempt) {
         logbook.changed();
@@ -42,7 +43,7 @@ record SchedulerEvents(Pods pods, Logbook logbook) implements SchedulerListener 
 
     @Override
     public void evicted(PodInfo victim, String node) {
-        pods.left(victim, Optional.of(node), Departure.Cause.EVICTED);
+        pods.left(victim, Optional.of(node), PodWriter.Cause.EVICTED);
     }
 
     @Override

@@ -2,55 +2,61 @@ package dev.stowage.estimator.timeline;
 
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.UnevaluatedObject;
+import dev.stowage.snapshot.internal.Suggestions;
+import dev.stowage.snapshot.internal.admission.Admission;
+import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.kinds.Kind;
+import dev.stowage.snapshot.internal.kinds.Kinds;
+import dev.stowage.snapshot.internal.kinds.ObjectEntry;
+import dev.stowage.snapshot.internal.kinds.ObjectId;
+import dev.stowage.snapshot.internal.state.ClusterContents;
+import dev.stowage.snapshot.internal.state.ClusterState;
+import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
-import io.fabric8.kubernetes.api.model.HasMetadata;
+import dev.stowage.snapshot.model.PodInfo;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster's Timelines, converted and checked to the end, so that no bad event can come up during a run. */
 final class Script {
-    /** What happens at one time. */
-    record Step(Duration at, List<Consumer<World>> changes) {}
+    /** What happens at one time, and the node groups from then on if it changes them. */
+    record Step(
+            Duration at, List<Timeline.Deleted> deletes, List<Timeline.Applied> applies, Optional<NodeGroups> groups) {}
 
-    /** What names other objects is applied after them, as it would be by the time that a scheduler looks. */
-    private static final List<String> APPLIED_LAST = List.of(
-            "DaemonSet", "Pod", "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "Job", "CronJob");
+    private final Function<Cluster, NodeGroups> grouping;
+    /**
+     * The objects as they stand at the event that has been reached, which does not depend on how a run goes. No node ever leaves
+     * it, since a group keeps its template when its last member goes.
+     */
+    private final ClusterState rehearsal;
 
+    private final NodeGroups groupsAtStart;
     private final List<Step> steps = new ArrayList<>();
     private final Set<String> knownKinds = new HashSet<>();
     private final Set<ObjectId> appliedObjects = new HashSet<>();
     private final Set<ObjectKey> deletedPods = new HashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
-    private final Catalogue catalogue;
-    private final Changes changes;
-    private final Consumer<World> opening;
+    private final List<UnevaluatedObject> notEvaluated = new ArrayList<>();
+    private boolean hadDeclaredGroups;
 
     /** Throws an {@link InputException} with the file and field of the first bad event. */
-    Script(Cluster cluster, Function<Cluster, NodeGroups> grouping) {
-        checkRunTimes(cluster);
-        catalogue = new Catalogue(cluster, grouping, warnings);
-        changes = new Changes(cluster, catalogue, warnings);
-        opening = catalogue.publish();
-        Timeline.eventsOf(cluster).forEach(this::add);
-    }
-
-    private void checkRunTimes(Cluster cluster) {
-        Stream.of(
+    Script(ClusterContents cluster, List<Timeline.Event> events, Function<Cluster, NodeGroups> grouping) {
+        this.grouping = grouping;
+        Stream.concat(
                         cluster.state().nodes().stream()
                                 .flatMap(node -> node.pods().toJavaStream()),
-                        cluster.pendingPods().stream(),
-                        cluster.gatedPods().stream())
-                .flatMap(pods -> pods)
+                        cluster.unbound().stream())
                 .forEach(pod -> {
                     try {
                         RunTime.check(pod, warnings);
@@ -58,67 +64,137 @@ final class Script {
                         throw problem.inObject("Pod " + pod);
                     }
                 });
+        rehearsal = ClusterState.of(cluster);
+        groupsAtStart = groups();
+        events.forEach(event -> add(event, cluster.notes().ignoredKinds()));
     }
 
-    private void add(Timeline.Event event) {
-        List<Consumer<World>> effects = new ArrayList<>();
-        event.deletes().forEach(deleted -> effects.add(deletion(deleted)));
-        List<Timeline.Applied> applies = event.applies().stream()
-                .sorted(Comparator.comparingInt(applied -> APPLIED_LAST.indexOf(applied.kind())))
-                .toList();
-        for (Timeline.Applied applied : applies) {
-            applied.object()
-                    .ifPresentOrElse(
-                            object -> effects.add(application(applied.place(), object)),
-                            () -> warnings.add("the Timeline applies " + applied.kind()
-                                    + " objects, which Stowage does not read; they are skipped"));
-        }
-        if (!effects.isEmpty()) {
-            Timeline.Place last = applies.isEmpty()
-                    ? event.deletes().get(0).place()
-                    : applies.get(0).place();
-            effects.add(0, last.convert(catalogue::publish));
-        }
-        steps.add(new Step(event.at(), effects));
+    private void add(Timeline.Event event, Set<String> ignoredKinds) {
+        event.deletes().forEach(deleted -> deleted.place().convert(() -> rehearse(deleted)));
+        event.skipped()
+                .forEach(kind -> warnings.add(
+                        "the Timeline applies " + kind + " objects, which Stowage does not read; they are skipped"));
+        event.doubts().stream()
+                .filter(doubt -> ignoredKinds.stream().noneMatch(doubt::isOfKind))
+                .forEach(notEvaluated::add);
+        event.applies().forEach(applied -> applied.place().convert(() -> rehearse(applied.entry())));
+        Optional<Timeline.Place> regrouping = Stream.concat(
+                        event.applies().stream()
+                                .filter(applied -> applied.entry().kind().is(Kind.Trait.SHAPES_GROUPS))
+                                .map(Timeline.Applied::place),
+                        event.deletes().stream()
+                                .filter(deleted -> deleted.kind().equals(Kinds.NAMESPACE)
+                                        || (deleted.kind().is(Kind.Trait.SHAPES_GROUPS)
+                                                && !deleted.kind().equals(Kinds.NODE)))
+                                .map(Timeline.Deleted::place))
+                .findFirst();
+        steps.add(new Step(
+                event.at(), event.deletes(), event.applies(), regrouping.map(place -> place.convert(this::groups))));
     }
 
-    private Consumer<World> application(Timeline.Place place, HasMetadata object) {
-        ObjectId id = place.convert(() -> ObjectId.of(object));
-        Consumer<World> change = place.convert(() -> changes.applying(id, object, place));
-        knownKinds.add(id.kind());
-        noteTemplate(id);
-        appliedObjects.add(id);
-        return world -> {
-            world.logbook().trace(TraceEntry.Kind.APPLIED, id, () -> "");
-            change.accept(world);
-        };
-    }
-
-    private Consumer<World> deletion(Timeline.Deleted deleted) {
-        ObjectId id = deleted.id();
-        Predicate<World> change = deleted.place().convert(() -> changes.deleting(id));
-        noteTemplate(id);
-        if (id.kind().equals("Pod")) {
-            deletedPods.add(id.key());
+    private ObjectEntry rehearse(ObjectEntry entry) {
+        Admission admission = new Admission(rehearsal.objects());
+        appliedObjects.add(entry.id());
+        noteKind(entry.kind());
+        if (entry.value() instanceof PodInfo pod) {
+            RunTime.check(pod, warnings);
+            entry.newPod().ifPresent(manifest -> warnings.addAll(admission.gaps(manifest.getSpec())));
+            requireNode(pod.state().nodeName());
+            return entry;
         }
-        return world -> {
-            world.logbook().trace(TraceEntry.Kind.DELETED, id, () -> "");
-            if (!change.test(world)) {
-                world.logbook().miss(deleted.place(), "there is no " + id + " to delete");
+        rehearsal.put(entry);
+        if (entry.value() instanceof WorkloadSpec workload) {
+            requireOwnMaster(entry.id());
+            PodInfo sample = admission.admit(workload.podOf("0"));
+            Fields.in(workload.template().field(), () -> RunTime.check(sample, warnings));
+            warnings.addAll(admission.gaps(workload.template().source().getSpec()));
+            if (entry.id().kind().equals("CronJob")) {
+                warnings.add(entry.id() + " runs once, when it is applied; its schedule is not played");
             }
-        };
+        } else if (entry.kind().equals(Kinds.NODE_GROUP)) {
+            // A mistake in it is then reported at its own place.
+            groups();
+        }
+        return entry;
+    }
+
+    private ObjectId rehearse(Timeline.Deleted deleted) {
+        ObjectId id = deleted.id();
+        requireOwnMaster(id);
+        if (deleted.kind().equals(Kinds.CLAIM_TEMPLATE)) {
+            noteKind(deleted.kind());
+        }
+        if (deleted.kind().equals(Kinds.POD)) {
+            deletedPods.add(id.key());
+        } else if (deleted.kind().equals(Kinds.NAMESPACE)) {
+            rehearsal.objects().workloads("DaemonSet").stream()
+                    .filter(spec -> spec.id().key().namespace().equals(id.name()))
+                    .forEach(spec -> forget(spec.asEntry().kind(), spec.id()));
+        } else if (!deleted.kind().equals(Kinds.NODE)) {
+            forget(deleted.kind(), id);
+        }
+        return id;
+    }
+
+    private void forget(Kind<?> kind, ObjectId id) {
+        if (id.kind().equals("DaemonSet")) {
+            // Otherwise the members' pods would put it back into the templates.
+            rehearsal.podsOf(id).forEach(pod -> rehearsal.remove(Kinds.POD, pod.key()));
+        }
+        rehearsal.remove(kind, id.key());
     }
 
     /** The claims that Stowage makes count as objects of the input. */
-    private void noteTemplate(ObjectId id) {
-        if (id.kind().equals("ResourceClaimTemplate")) {
-            knownKinds.add("ResourceClaim");
+    private void noteKind(Kind<?> kind) {
+        knownKinds.add(kind.name());
+        if (kind.equals(Kinds.CLAIM_TEMPLATE)) {
+            knownKinds.add(Kinds.RESOURCE_CLAIM.name());
         }
     }
 
-    /** Gives a world the groups and workloads that it starts with. */
-    void open(World world) {
-        opening.accept(world);
+    /** The node must be known by now, or have the name of one that the autoscaler may have bought. */
+    private void requireNode(@Nullable String node) {
+        if (node != null && rehearsal.snapshot().getNodeInfo(node).isEmpty() && !node.matches(".+-new-\\d+")) {
+            throw new InputException("there is no node \"" + node + "\" by then"
+                            + Suggestions.didYouMean(
+                                    node,
+                                    rehearsal.snapshot().listNodeInfos().stream()
+                                            .map(NodeInfo::name)
+                                            .toList()))
+                    .inField("spec.nodeName");
+        }
+    }
+
+    /** Refuses a ReplicaSet whose Deployment would undo the change. */
+    private void requireOwnMaster(ObjectId id) {
+        rehearsal
+                .objects()
+                .workload(id)
+                .map(WorkloadSpec::owner)
+                .filter(owner -> owner.kind().equals("Deployment"))
+                .ifPresent(owner -> {
+                    throw new InputException(id + " belongs to the Deployment " + owner.name() + "; name that instead");
+                });
+    }
+
+    private NodeGroups groups() {
+        Cluster now = rehearsal.contents().asCluster();
+        boolean isDeclared = !rehearsal.objects().entries(Kinds.NODE_GROUP).isEmpty();
+        if (hadDeclaredGroups && !isDeclared) {
+            // Deleting the last NodeGroup must not bring the pool labels' groups to life.
+            return NodeGroups.of(now).only(List.of());
+        }
+        hadDeclaredGroups = isDeclared;
+        NodeGroups groups = grouping.apply(now);
+        // That there is no group matters only if a pod is left waiting, which the run will tell.
+        if (!groups.all().isEmpty()) {
+            groups.warnings().forEach(warnings::add);
+        }
+        return groups;
+    }
+
+    NodeGroups groupsAtStart() {
+        return groupsAtStart;
     }
 
     List<Step> steps() {
@@ -134,19 +210,15 @@ final class Script {
         return appliedObjects.contains(object);
     }
 
-    List<ObjectKey> applied(String kind) {
-        return appliedObjects.stream()
-                .filter(id -> id.kind().equals(kind))
-                .map(ObjectId::key)
-                .sorted()
-                .toList();
-    }
-
     boolean deletes(ObjectKey pod) {
         return deletedPods.contains(pod);
     }
 
     Set<String> warnings() {
         return warnings;
+    }
+
+    List<UnevaluatedObject> notEvaluated() {
+        return notEvaluated;
     }
 }

@@ -45,8 +45,9 @@ class ControllersTest {
     }
 
     @Test
-    void aNewTemplateReplacesAllPods() {
-        Story story = Story.of(node("n1", 4), deployment("web", 2, 1)).apply("1m", deployment("web", 2, 3));
+    void aNewTemplateReplacesAllPodsAtOnceUnderRecreate() {
+        Story story = Story.of(node("n1", 4), deployment("web", 2, 1))
+                .apply("1m", workload("Deployment", "web", "replicas: 2, strategy: {type: Recreate}", 3, "", ""));
         assertThat(fates(story.play())).containsExactly("web-1 n1 0s", "web-2 n1 0s", "web-3 n1 1m", "web-4 WAITING");
     }
 

@@ -33,8 +33,8 @@ class TimelineTest {
         {at: 1s, delete: [{kind: Pod}]}                     | spec.events[1].delete[0].name: is required
         {at: 1s, delete: [{kind: Pod, nmae: a}]}            | spec.events[1].delete[0].nmae: unknown field; did you mean "name"?
         {at: 1s, delete: [{kind: deployment, name: a}]}     | spec.events[1].delete[0].kind: "deployment" is not a kind that Stowage reads; did you mean "Deployment"?
-        {at: 1s, delete: [{kind: PriorityClass, name: a}]}  | spec.events[1].delete[0].kind: a Timeline cannot delete a PriorityClass
-        {at: 1s, apply: [{apiVersion: v1, kind: LimitRange, metadata: {name: a}}]} | spec.events[1].apply[0].kind: a Timeline cannot apply a LimitRange
+        {at: 1s, delete: [{kind: Timeline, name: a}]}  | spec.events[1].delete[0].kind: a Timeline cannot delete a Timeline
+        {at: 1s, apply: [{apiVersion: stowage.dev/v1, kind: Timeline, metadata: {name: a}}]} | spec.events[1].apply[0].kind: a Timeline cannot apply a Timeline
         {at: 1s, apply: [{apiVersion: stowage.dev/v1, kind: NodeGroup, metadata: {name: a}, spec: {maxsize: 1}}]} | spec.events[1].apply[0].spec.maxsize: unknown field; did you mean "maxSize"?
         """)
     void aBadEventIsRefusedWithItsPlaceBeforeAnythingRuns(String event, String message) {
@@ -83,7 +83,14 @@ class TimelineTest {
                 "PersistentVolume",
                 "PersistentVolumeClaim",
                 "StorageClass",
-                "VolumeAttachment"
+                "VolumeAttachment",
+                "CSIDriver",
+                "CSIStorageCapacity",
+                "PriorityClass",
+                "LimitRange",
+                "RuntimeClass",
+                "ResourceQuota",
+                "DeviceTaintRule"
             })
     void deletingWhatIsNotThereIsAWarning(String kind) {
         assertThat(Story.of(node("n1", 4)).delete("1m", kind, "ghost").play().warnings())

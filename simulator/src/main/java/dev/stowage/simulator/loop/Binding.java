@@ -45,13 +45,13 @@ final class Binding implements WaitingPods {
         }
     }
 
-    private final Ledger ledger;
+    private final LoopState loop;
     private final List<PermitPlugin> plugins;
     private final InstantSource clock;
     private final Map<ObjectKey, Reserved> waiting = new LinkedHashMap<>();
 
-    Binding(Ledger ledger, List<PermitPlugin> plugins, InstantSource clock) {
-        this.ledger = ledger;
+    Binding(LoopState loop, List<PermitPlugin> plugins, InstantSource clock) {
+        this.loop = loop;
         this.plugins = List.copyOf(plugins);
         this.clock = clock;
     }
@@ -60,9 +60,9 @@ final class Binding implements WaitingPods {
     void begin(QueuedPod attempt, String node, Storage before) {
         PodInfo pod = attempt.pod();
         Reserved reserved = new Reserved(attempt, node, newlyBound(pod, before));
-        ledger.claims.of(pod).forEach(ledger.claims::assume);
+        loop.claims.of(pod).forEach(loop.claims::assume);
         if (!node.equals(pod.state().nominatedNode())) {
-            ledger.nominate(pod, null);
+            loop.nominate(pod, null);
         }
         for (int i = 0; i < plugins.size() && reserved.verdict.fits(); i++) {
             Permit permit = plugins.get(i).permit(pod, node, this);
@@ -76,7 +76,7 @@ final class Binding implements WaitingPods {
     }
 
     private List<VolumeClaim> newlyBound(PodInfo pod, Storage before) {
-        Storage after = ledger.snapshot.objects().storage();
+        Storage after = loop.snapshot.objects().storage();
         return pod.volumes().stream()
                 .flatMap(volume -> after.claimOf(pod, volume).stream())
                 .filter(claim -> before.choiceFor(claim.key()).isEmpty()
@@ -107,16 +107,16 @@ final class Binding implements WaitingPods {
         if (!reserved.verdict.fits()) {
             Placement placement = Placement.refused(reserved.verdict);
             unreserve(reserved);
-            ledger.park(reserved.attempt, placement);
-            ledger.listener.failed(pod, placement, reserved.attempt.attempt());
+            loop.park(reserved.attempt, placement);
+            loop.listener.failed(pod, placement, reserved.attempt.attempt());
             return;
         }
-        ledger.queue.done(reserved.attempt);
-        ledger.nodeOf.put(pod.key(), reserved.node);
-        ledger.claims.of(pod).forEach(ledger.claims::confirm);
-        reserved.volumeClaims.forEach(claim -> ledger.raise(EventResource.VOLUME_CLAIM, claim, claim));
-        ledger.raisePod(reserved.node, null, pod);
-        ledger.listener.bound(pod, reserved.node, reserved.attempt.attempt());
+        loop.queue.done(reserved.attempt);
+        loop.cluster.confirm(pod.key(), reserved.node);
+        loop.claims.of(pod).forEach(loop.claims::confirm);
+        reserved.volumeClaims.forEach(claim -> loop.events.raise(EventResource.VOLUME_CLAIM, claim, claim));
+
+        loop.listener.bound(pod, reserved.node, reserved.attempt.attempt());
     }
 
     /** If the pod is waiting, takes its node away, since the pod or the node has changed under it. It will be tried again. */
@@ -124,20 +124,20 @@ final class Binding implements WaitingPods {
         Reserved reserved = waiting.remove(pod);
         if (reserved != null) {
             unreserve(reserved);
-            ledger.queue.park(reserved.attempt, List.of());
+            loop.queue.park(reserved.attempt, List.of());
         }
     }
 
     private void unreserve(Reserved reserved) {
         PodInfo pod = reserved.attempt.pod();
-        List<ObjectKey> claims = ledger.claims.of(pod);
-        ledger.snapshot.removePod(pod.key(), reserved.node);
-        ledger.queue.add(pod.withState(pod.state().withNominatedNode(null)));
-        claims.forEach(ledger.claims::confirm);
+        List<ObjectKey> claims = loop.claims.of(pod);
+        loop.snapshot.removePod(pod.key(), reserved.node);
+        loop.nominate(pod, null);
+        claims.forEach(loop.claims::confirm);
         reserved.volumeClaims.stream()
-                .filter(claim -> ClaimUsers.in(ledger.snapshot).of(claim.key()).isEmpty())
-                .forEach(claim -> new LiveStorage(ledger).unbind(claim));
-        ledger.raisePod(reserved.node, pod, null);
+                .filter(claim -> ClaimUsers.in(loop.snapshot).of(claim.key()).isEmpty())
+                .forEach(loop.cluster::unbind);
+        loop.events.podLeft(pod, reserved.node);
     }
 
     /** Now, if a decision has come from outside a step; otherwise the first timeout. */

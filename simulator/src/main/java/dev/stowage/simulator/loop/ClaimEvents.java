@@ -1,8 +1,8 @@
 package dev.stowage.simulator.loop;
 
 import dev.stowage.dra.AssumeCache;
-import dev.stowage.simulator.framework.ClusterChange;
 import dev.stowage.simulator.framework.EventResource;
+import dev.stowage.simulator.internal.QueueFeed;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.PodClaim;
@@ -11,7 +11,6 @@ import dev.stowage.snapshot.model.PodInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 
 /**
  * Turns changes to a snapshot's claims into events, by way of an {@link AssumeCache}. What Reserve allocates is only
@@ -25,14 +24,14 @@ final class ClaimEvents {
     private final SnapshotView cluster;
     private long version;
 
-    ClaimEvents(SnapshotView cluster, Consumer<ClusterChange<?>> queue) {
+    ClaimEvents(SnapshotView cluster, QueueFeed events) {
         this.cluster = cluster;
         cluster.objects().dra().claims().forEach(this::inform);
         cache.addHandler((before, after) -> {
             ClaimInfo was = before == null ? null : before.claim();
             ClaimInfo is = after == null ? null : after.claim();
             if (!Objects.equals(was, is)) {
-                queue.accept(ClusterChange.of(EventResource.RESOURCE_CLAIM, was, is));
+                events.raise(EventResource.RESOURCE_CLAIM, was, is);
             }
         });
     }

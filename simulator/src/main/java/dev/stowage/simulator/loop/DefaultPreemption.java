@@ -10,15 +10,15 @@ import java.util.function.Supplier;
 
 /** Nominates a rejected pod to the node on which it displaces the least. */
 final class DefaultPreemption {
-    private final Ledger ledger;
+    private final LoopState loop;
     private final ClusterSnapshot snapshot;
     private final SchedulerConfiguration configuration;
     private final Supplier<List<DisruptionBudget>> budgets;
     private final PreemptionSearch search;
 
-    DefaultPreemption(Ledger ledger, SchedulerConfiguration configuration, Supplier<List<DisruptionBudget>> budgets) {
-        this.ledger = ledger;
-        this.snapshot = ledger.snapshot;
+    DefaultPreemption(LoopState loop, SchedulerConfiguration configuration, Supplier<List<DisruptionBudget>> budgets) {
+        this.loop = loop;
+        this.snapshot = loop.snapshot;
         this.configuration = configuration;
         this.budgets = budgets;
         search = new PreemptionSearch(configuration, snapshot);
@@ -30,14 +30,12 @@ final class DefaultPreemption {
             return Optional.empty();
         }
         Optional<Victims> best = search.best(pod, node -> true, budgets);
-        ledger.nominate(pod, best.map(Victims::node).orElse(null));
+        loop.nominate(pod, best.map(Victims::node).orElse(null));
         // The room that lesser pods were promised on that node may be needed now.
         best.ifPresent(victims -> snapshot.objects()
                 .nominatedTo(victims.node())
                 .filter(other -> other.priority() < pod.priority())
-                .forEach(other -> ledger.queue
-                        .get(other.key())
-                        .ifPresentOrElse(queued -> ledger.nominate(queued, null), () -> ledger.endNomination(other))));
+                .forEach(loop::endNomination));
         return best;
     }
 
@@ -45,7 +43,7 @@ final class DefaultPreemption {
         return Optional.ofNullable(pod.state().nominatedNode())
                 .flatMap(snapshot::getNodeInfo)
                 .filter(node -> node.pods()
-                        .exists(other -> other.priority() < pod.priority() && ledger.victims.containsKey(other.key())))
+                        .exists(other -> other.priority() < pod.priority() && loop.victims.containsKey(other.key())))
                 .filter(node -> !configuration
                         .runner()
                         .runFiltersOnNode(snapshot, pod, node.name())

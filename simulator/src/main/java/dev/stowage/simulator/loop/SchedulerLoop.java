@@ -5,9 +5,11 @@ import dev.stowage.simulator.framework.PermitPlugin;
 import dev.stowage.simulator.framework.Plugin;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.framework.WaitingPods;
+import dev.stowage.simulator.internal.LoopBuilders;
 import dev.stowage.simulator.queue.QueuedPod;
 import dev.stowage.simulator.queue.SchedulingQueue;
 import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.internal.state.ClusterState;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
@@ -38,9 +40,13 @@ import java.util.stream.Stream;
  * </ul>
  */
 public final class SchedulerLoop {
+    static {
+        LoopBuilders.connect(Builder::new);
+    }
+
     /** Gathers a loop's parts. All are optional. */
     public static final class Builder {
-        private final ClusterSnapshot snapshot;
+        private final ClusterState state;
         private final InstantSource clock;
         private final List<PermitPlugin> permits = new ArrayList<>();
         private SchedulerConfiguration configuration = SchedulerConfiguration.defaults();
@@ -49,8 +55,8 @@ public final class SchedulerLoop {
         private Function<PodInfo, Duration> gracePeriod = victim -> Duration.ZERO;
         private SchedulerListener listener = new SchedulerListener() {};
 
-        private Builder(ClusterSnapshot snapshot, InstantSource clock) {
-            this.snapshot = snapshot;
+        private Builder(ClusterState state, InstantSource clock) {
+            this.state = state;
             this.clock = clock;
         }
 
@@ -96,7 +102,7 @@ public final class SchedulerLoop {
 
     private final InstantSource clock;
     private final Function<PodInfo, Duration> gracePeriod;
-    private final Ledger ledger;
+    private final LoopState loop;
     private final PodScheduler scheduler;
     private final DefaultPreemption preemption;
     private final Binding binding;
@@ -107,19 +113,17 @@ public final class SchedulerLoop {
         gracePeriod = parts.gracePeriod;
         List<Plugin> plugins = new ArrayList<>(parts.configuration.runner().filters());
         plugins.addAll(parts.permits);
-        ledger = new Ledger(
-                parts.snapshot,
-                new SchedulingQueue(plugins, clock, parts.configuration.queueSettings()),
-                parts.listener);
+        loop = new LoopState(
+                parts.state, new SchedulingQueue(plugins, clock, parts.configuration.queueSettings()), parts.listener);
         scheduler = new PodScheduler(parts.configuration, parts.siblings);
-        preemption = new DefaultPreemption(ledger, parts.configuration, parts.budgets);
-        binding = new Binding(ledger, parts.permits, clock);
-        cluster = new LiveCluster(ledger, binding);
+        preemption = new DefaultPreemption(loop, parts.configuration, parts.budgets);
+        binding = new Binding(loop, parts.permits, clock);
+        cluster = new LiveCluster(loop, binding);
     }
 
     /** Starts a loop that takes the snapshot over. */
     public static Builder builder(ClusterSnapshot snapshot, InstantSource clock) {
-        return new Builder(snapshot, clock);
+        return new Builder(ClusterState.over(snapshot), clock);
     }
 
     /** The way to change the cluster. */
@@ -139,7 +143,7 @@ public final class SchedulerLoop {
 
     /** The unbound pods in any of these stages of the queue, in the order in which they came. */
     public List<PodInfo> pods(SchedulingQueue.Stage... stages) {
-        return ledger.queue.pods(stages);
+        return loop.queue.pods(stages);
     }
 
     /** Does everything that is due at the clock's present time. */
@@ -155,50 +159,47 @@ public final class SchedulerLoop {
         if (binding.finishOne() || evictOne()) {
             return true;
         }
-        ledger.queue.runTimers().forEach(ledger.listener::flushed);
-        Optional<QueuedPod> next = ledger.queue.poll();
+        loop.queue.runTimers().forEach(loop.listener::flushed);
+        Optional<QueuedPod> next = loop.queue.poll();
         next.ifPresent(this::attempt);
         return next.isPresent();
     }
 
     /** When a backoff, a Permit wait or a victim's grace period next ends, or the flush comes. Ask after {@link #scheduleReady}. */
     public Optional<Instant> nextTimer() {
-        return Stream.of(
-                        ledger.queue.nextTimer().stream(),
-                        binding.nextTimer().stream(),
-                        ledger.victims.values().stream())
+        return Stream.of(loop.queue.nextTimer().stream(), binding.nextTimer().stream(), loop.victims.values().stream())
                 .flatMap(timers -> timers)
                 .min(Comparator.naturalOrder());
     }
 
     /** Whether nothing but the flush will happen unless the cluster changes. While a pod is parked, the flush never ends. */
     public boolean isSettled() {
-        return ledger.queue.isIdle() && binding.nextTimer().isEmpty() && ledger.victims.isEmpty();
+        return loop.queue.isIdle() && binding.nextTimer().isEmpty() && loop.victims.isEmpty();
     }
 
     private void attempt(QueuedPod attempt) {
         PodInfo pod = attempt.pod();
-        Storage before = ledger.snapshot.objects().storage();
-        Placement placement = scheduler.schedule(ledger.snapshot, pod);
+        Storage before = loop.snapshot.objects().storage();
+        Placement placement = scheduler.schedule(loop.snapshot, pod);
         if (placement.node().isPresent()) {
             binding.begin(attempt, placement.node().get(), before);
             return;
         }
         Optional<Victims> victims =
                 placement.verdict().outcome() == Verdict.Outcome.REJECTED ? preemption.preempt(pod) : Optional.empty();
-        ledger.park(attempt, placement);
+        loop.park(attempt, placement);
         List<PodInfo> terminated = victims.map(this::terminate).orElse(List.of());
-        ledger.listener.failed(pod, placement, attempt.attempt());
-        victims.ifPresent(chosen -> ledger.listener.preempted(pod, chosen.node(), terminated));
+        loop.listener.failed(pod, placement, attempt.attempt());
+        victims.ifPresent(chosen -> loop.listener.preempted(pod, chosen.node(), terminated));
     }
 
     /** Returns the new victims. One that waits for Permit only loses its place, and one chosen before keeps its time. */
     private List<PodInfo> terminate(Victims victims) {
         List<PodInfo> terminated = new ArrayList<>();
         for (PodInfo victim : victims.pods()) {
-            if (!ledger.nodeOf.containsKey(victim.key())) {
+            if (cluster.nodeOf(victim.key()).isEmpty()) {
                 binding.reject(victim.key(), "DefaultPreemption", "preempted");
-            } else if (ledger.victims.putIfAbsent(victim.key(), clock.instant().plus(gracePeriod.apply(victim)))
+            } else if (loop.victims.putIfAbsent(victim.key(), clock.instant().plus(gracePeriod.apply(victim)))
                     == null) {
                 PodState was = victim.state();
                 cluster.putPod(victim.withState(
@@ -211,13 +212,13 @@ public final class SchedulerLoop {
 
     private boolean evictOne() {
         Instant now = clock.instant();
-        Optional<ObjectKey> due = ledger.victims.entrySet().stream()
+        Optional<ObjectKey> due = loop.victims.entrySet().stream()
                 .filter(victim -> !victim.getValue().isAfter(now))
                 .map(Map.Entry::getKey)
                 .findFirst();
         due.ifPresent(key -> {
             String node = cluster.nodeOf(key).orElseThrow();
-            ledger.listener.evicted(cluster.deletePod(key).orElseThrow(), node);
+            loop.listener.evicted(cluster.deletePod(key).orElseThrow(), node);
         });
         return due.isPresent();
     }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.simulator.config.SchedulerConfiguration;
 import dev.stowage.simulator.queue.QueueSettings;
+import dev.stowage.snapshot.internal.convert.StorageConverter;
+import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSelector;
@@ -72,7 +74,7 @@ class NoPodLeftParkedTest {
                     loop.configuration(configuration).gracePeriod(victim -> Duration.ofSeconds(random.nextInt(3))));
             aboutStorage = random.nextInt(5) < 2;
             rules = aboutStorage ? new int[] {10, 10} : random.ints(3, 0, 13).toArray();
-            rig.cluster.devices().putClass(Rig.GPU_CLASS);
+            rig.put(Rig.GPU_CLASS);
         }
 
         void play() {
@@ -105,7 +107,13 @@ class NoPodLeftParkedTest {
                 case 6 -> somePlacedPod().map(this::updated).ifPresent(rig.cluster::putPod);
                 case 7, 8, 9 -> rig.cluster.putNode(newNode());
                 case 10 -> rig.cluster.deleteNode(pick(NODES));
-                case 11 -> rig.cluster.putNamespace(namespace(), Labels.of(Map.of("team", pick(NAMES))));
+                case 11 ->
+                    rig.cluster.put(new io.fabric8.kubernetes.api.model.NamespaceBuilder()
+                            .withNewMetadata()
+                            .withName(namespace())
+                            .addToLabels("team", pick(NAMES))
+                            .endMetadata()
+                            .build());
                 case 12, 13 -> changeDevices();
                 default -> changeStorage();
             }
@@ -204,19 +212,18 @@ class NoPodLeftParkedTest {
         }
 
         private void changeDevices() {
-            LiveDevices devices = rig.cluster.devices();
             switch (random.nextInt(8)) {
-                case 0, 1, 2 -> devices.putSlice(Rig.gpus(pick(NODES), 1 + random.nextInt(2)));
-                case 3 -> devices.deleteSlice(Rig.gpus(pick(NODES), 1));
-                case 4 -> devices.putClaim(Rig.gpuClaim(pick(NAMES)));
-                case 5 -> devices.deleteClaim(ObjectKey.parse(pick(NAMES)));
-                case 6 -> devices.putClass(Rig.GPU_CLASS);
-                default -> devices.deleteClass("gpu");
+                case 0, 1, 2 -> rig.put(Rig.gpus(pick(NODES), 1 + random.nextInt(2)));
+                case 3 ->
+                    rig.delete(Kinds.RESOURCE_SLICE, Rig.gpus(pick(NODES), 1).name());
+                case 4 -> rig.put(Rig.gpuClaim(pick(NAMES)));
+                case 5 -> rig.delete(Kinds.RESOURCE_CLAIM, pick(NAMES));
+                case 6 -> rig.put(Rig.GPU_CLASS);
+                default -> rig.delete(Kinds.DEVICE_CLASS, "gpu");
             }
         }
 
         private void changeStorage() {
-            LiveStorage storage = rig.cluster.storage();
             String name = pick(NAMES);
             List<String> modes = List.of("ReadWriteOnce", "ReadWriteOncePod");
             Attachment attachment = new Attachment(name, pick(NODES), "csi", name);
@@ -224,7 +231,7 @@ class NoPodLeftParkedTest {
                 case 0, 1, 2, 3 -> {
                     VolumeRequest request =
                             new VolumeRequest("disk", List.of(pick(modes)), 10, "Filesystem", "", Selector.EVERYTHING);
-                    storage.putClaim(
+                    rig.put(
                             random.nextBoolean()
                                     ? new VolumeClaim(
                                             ObjectKey.parse(name), request, VolumeClaim.Phase.PENDING, "", null, null)
@@ -232,7 +239,7 @@ class NoPodLeftParkedTest {
                                             ObjectKey.parse(name), request, VolumeClaim.Phase.BOUND, name, null, null));
                 }
                 case 4, 5, 6 ->
-                    storage.putVolume(new VolumeInfo(
+                    rig.put(new VolumeInfo(
                             name,
                             Labels.of(Map.of(Pods.ZONE, pick(ZONES))),
                             "disk",
@@ -247,22 +254,26 @@ class NoPodLeftParkedTest {
                             name,
                             null));
                 case 7, 8 ->
-                    storage.putClass(
-                            new StorageClassInfo("disk", pick(List.of("csi", "")), random.nextInt(4) > 0, null, null));
+                    rig.put(new StorageClassInfo("disk", pick(List.of("csi", "")), random.nextInt(4) > 0, null, null));
                 case 9, 14 ->
-                    storage.putCapacity(new StorageCapacity(
+                    rig.put(new StorageCapacity(
                             ObjectKey.parse("space"),
                             "disk",
                             Selector.EVERYTHING,
                             new StorageSpace(20, random.nextInt(20))));
                 case 10, 15 ->
-                    pick(List.<Consumer<String>>of(storage::trackCapacity, storage::stopTrackingCapacity))
-                            .accept("csi");
+                    rig.state.put(
+                            Kinds.CSI_DRIVER,
+                            new ObjectKey("", "csi"),
+                            new StorageConverter.Driver("csi", random.nextBoolean()));
                 case 11, 16, 17 ->
-                    pick(List.<Consumer<Attachment>>of(storage::addAttachment, storage::deleteAttachment))
+                    pick(List.<Consumer<Attachment>>of(
+                                    added -> rig.state.put(
+                                            Kinds.VOLUME_ATTACHMENT, new ObjectKey("", added.name()), added),
+                                    gone -> rig.delete(Kinds.VOLUME_ATTACHMENT, gone.name())))
                             .accept(attachment);
-                case 12 -> storage.deleteClaim(ObjectKey.parse(name));
-                default -> storage.deleteVolume(name);
+                case 12 -> rig.delete(Kinds.VOLUME_CLAIM, name);
+                default -> rig.delete(Kinds.VOLUME, name);
             }
         }
 

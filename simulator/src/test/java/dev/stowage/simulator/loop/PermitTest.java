@@ -95,9 +95,9 @@ class PermitTest {
     /** The claim is as it was in the end, and no informer would ever have shown it allocated. */
     @Test
     void aDeviceThatWasOnlyEverAssumedStillWakesThePodThatWasRefusedIt() {
-        rig.cluster.devices().putClass(Rig.GPU_CLASS);
-        rig.cluster.devices().putSlice(Rig.gpus("n1", 1));
-        rig.cluster.devices().putClaim(Rig.gpuClaim("shared"));
+        rig.put(Rig.GPU_CLASS);
+        rig.put(Rig.gpus("n1", 1));
+        rig.put(Rig.gpuClaim("shared"));
         rig.cluster.putPod(Rig.using(Rig.info(pod("gang-1")), "shared"));
         rig.cluster.putPod(Rig.withOwnGpu(Rig.info(pod("second"))));
 

@@ -1,6 +1,7 @@
 package dev.stowage.simulator.loop;
 
 import dev.stowage.simulator.framework.ClusterChange;
+import dev.stowage.simulator.internal.LoopBuilders;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.ClaimSpec;
@@ -9,9 +10,16 @@ import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.devices.SliceInfo;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.devices.DeviceConverter;
+import dev.stowage.snapshot.internal.kinds.Kind;
+import dev.stowage.snapshot.internal.kinds.Kinds;
+import dev.stowage.snapshot.internal.state.ClusterState;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.storage.StorageCapacity;
+import dev.stowage.snapshot.storage.StorageClassInfo;
+import dev.stowage.snapshot.storage.VolumeClaim;
+import dev.stowage.snapshot.storage.VolumeInfo;
 import dev.stowage.testdata.Nodes;
 import dev.stowage.testdata.Pods;
 import dev.stowage.testdata.devices.Devices;
@@ -33,6 +41,7 @@ final class Rig implements SchedulerListener {
             DEVICES.deviceClass(Devices.deviceClass("gpu", "extendedResourceName: example.com/device"));
 
     final ClusterSnapshot snapshot = new ClusterSnapshot();
+    final ClusterState state = ClusterState.over(snapshot);
     final List<String> trace = new ArrayList<>();
     final SchedulerLoop loop;
     final LiveCluster cluster;
@@ -43,8 +52,7 @@ final class Rig implements SchedulerListener {
     }
 
     Rig(UnaryOperator<SchedulerLoop.Builder> options) {
-        loop = options.apply(SchedulerLoop.builder(snapshot, () -> now).listener(this))
-                .build();
+        loop = options.apply(LoopBuilders.over(state, () -> now).listener(this)).build();
         cluster = loop.cluster();
     }
 
@@ -80,6 +88,46 @@ final class Rig implements SchedulerListener {
 
     Rig put(Pods... pods) {
         Stream.of(pods).map(Rig::info).forEach(cluster::putPod);
+        return this;
+    }
+
+    Rig put(DeviceClassInfo type) {
+        state.put(Kinds.DEVICE_CLASS, new ObjectKey("", type.name()), type);
+        return this;
+    }
+
+    Rig put(SliceInfo slice) {
+        state.put(Kinds.RESOURCE_SLICE, new ObjectKey("", slice.name()), slice);
+        return this;
+    }
+
+    Rig put(ClaimInfo claim) {
+        state.put(Kinds.RESOURCE_CLAIM, claim.key(), claim);
+        return this;
+    }
+
+    Rig put(VolumeClaim claim) {
+        state.put(Kinds.VOLUME_CLAIM, claim.key(), claim);
+        return this;
+    }
+
+    Rig put(VolumeInfo volume) {
+        state.put(Kinds.VOLUME, new ObjectKey("", volume.name()), volume);
+        return this;
+    }
+
+    Rig put(StorageClassInfo type) {
+        state.put(Kinds.STORAGE_CLASS, new ObjectKey("", type.name()), type);
+        return this;
+    }
+
+    Rig put(StorageCapacity capacity) {
+        state.put(Kinds.STORAGE_CAPACITY, capacity.key(), capacity);
+        return this;
+    }
+
+    Rig delete(Kind<?> kind, String name) {
+        state.remove(kind, kind.keyOf("", name));
         return this;
     }
 

@@ -14,7 +14,7 @@ import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.snapshot.SnapshotView;
-import dev.stowage.snapshot.model.ObjectKey;
+import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.testdata.Pods;
 import java.time.Instant;
@@ -84,12 +84,12 @@ class WakeUpTest {
 
     @Test
     void aDeviceWakesItsWaiterWhenTheClaimIsFreedAndNotBefore() {
-        rig.put(node("n1")).cluster.devices().putClass(Rig.GPU_CLASS);
-        rig.cluster.devices().putSlice(Rig.gpus("n1", 1));
+        rig.put(node("n1")).put(Rig.GPU_CLASS);
+        rig.put(Rig.gpus("n1", 1));
         rig.cluster.putPod(Rig.withOwnGpu(Rig.info(pod("first"))));
         rig.at(5).cluster.putPod(Rig.withOwnGpu(Rig.info(pod("second"))));
-        rig.at(20).cluster.devices().putClaim(Rig.gpuClaim("unrelated"));
-        rig.at(25).cluster.devices().deleteClaim(ObjectKey.parse("unrelated"));
+        rig.at(20).put(Rig.gpuClaim("unrelated"));
+        rig.at(25).delete(Kinds.RESOURCE_CLAIM, "unrelated");
         rig.at(30)
                 .put(pod("api-1").on("n1"))
                 .delete("api-1")

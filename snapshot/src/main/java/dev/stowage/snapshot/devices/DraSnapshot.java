@@ -6,6 +6,7 @@ import dev.stowage.snapshot.model.ObjectKey;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,6 +148,10 @@ public final class DraSnapshot implements DeviceView {
 
     public DraSnapshot withoutClaim(ObjectKey key) {
         return with(claims.without(key), slices, classes);
+    }
+
+    public Optional<SliceInfo> slice(String name) {
+        return slices.byName().get(name).toJavaOptional();
     }
 
     /** Adds a slice, or replaces the one with its name. */

@@ -2,58 +2,58 @@ package dev.stowage.snapshot.input;
 
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.FrozenSnapshot;
-import dev.stowage.snapshot.internal.convert.CoreConverter;
-import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.admission.Admission;
+import dev.stowage.snapshot.internal.convert.Timestamps;
+import dev.stowage.snapshot.internal.kinds.EntryConverter;
+import dev.stowage.snapshot.internal.kinds.Kinds;
+import dev.stowage.snapshot.internal.kinds.ObjectEntry;
+import dev.stowage.snapshot.internal.load.LoadOptions;
+import dev.stowage.snapshot.internal.state.ClusterContents;
+import dev.stowage.snapshot.internal.workloads.PodFactory;
+import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
 import dev.stowage.snapshot.model.DisruptionBudget;
+import dev.stowage.snapshot.model.NodeSpec;
+import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
+import dev.stowage.snapshot.model.Resources;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.vavr.Lazy;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 
 /**
- * A cluster as the input describes it: its state, the pods that wait for a node, and its workloads. Immutable, and safe
- * to share between threads. Every list is sorted, so nothing depends on the order of the input.
+ * A cluster as the input describes it: its state, the pods that wait for a node, and its workloads. Its manifests are applied,
+ * and their rollouts have replaced the old pods with pending ones. Immutable, and safe to share between threads. Every list is
+ * sorted, so nothing depends on the order of the input.
  */
 public final class Cluster {
-    private final FrozenSnapshot state;
-    private final List<PodInfo> pending;
-    private final List<PodInfo> gated;
-    private final Catalogue catalogue;
-    private final List<String> warnings;
-    private final SortedMap<String, Integer> skippedKinds;
-
-    /** The unbound pods may include the gated ones. Both lists are sorted, and nobody changes them. */
-    Cluster(
-            FrozenSnapshot state,
-            List<PodInfo> unbound,
-            List<PodInfo> gated,
-            Catalogue catalogue,
-            List<String> warnings,
-            SortedMap<String, Integer> skippedKinds) {
-        this.state = state;
-        this.catalogue = catalogue;
-        this.warnings = warnings;
-        this.skippedKinds = skippedKinds;
-        this.gated = gated;
-        pending = gated.isEmpty()
-                ? unbound
-                : unbound.stream().filter(pod -> !isGated(pod)).toList();
+    static {
+        ClusterContents.connect(Cluster::new, cluster -> cluster.contents);
     }
 
-    static boolean isGated(PodInfo pod) {
-        return !pod.state().gates().isEmpty();
+    private final ClusterContents contents;
+    private final Lazy<List<Workload>> workloads;
+    private final Lazy<List<DisruptionBudget>> budgets;
+
+    private Cluster(ClusterContents contents) {
+        this(
+                contents,
+                Lazy.of(() -> contents.objects().workloads().stream()
+                        .map(spec -> new Workload(contents.factoryOf(spec)))
+                        .toList()));
     }
 
-    static List<PodInfo> gatedAmong(List<PodInfo> pods) {
-        return pods.stream().filter(Cluster::isGated).toList();
+    private Cluster(ClusterContents contents, Lazy<List<Workload>> workloads) {
+        this.contents = contents;
+        this.workloads = workloads;
+        budgets = Lazy.of(contents::budgets);
     }
 
     /** See {@link ClusterLoader#load}. */
@@ -68,94 +68,137 @@ public final class Cluster {
 
     /** A loader with the default options: the delta store, and DRA on. */
     public static ClusterLoader loader() {
-        return new ClusterLoader();
+        return new ClusterLoader(new LoadOptions());
     }
 
     /** A new snapshot of the nodes and their pods, for the calling thread to change. */
     public ClusterSnapshot snapshot() {
-        return state.open();
+        return contents.state().open();
     }
 
     public FrozenSnapshot state() {
-        return state;
+        return contents.state();
     }
 
     /** The pods that are on no node, and are not finished, terminating or gated. */
     public List<PodInfo> pendingPods() {
-        return Collections.unmodifiableList(pending);
+        return contents.pending();
     }
 
     /** The pods that a scheduling gate holds back. They ask for no node. */
     public List<PodInfo> gatedPods() {
-        return gated;
+        return contents.gated();
+    }
+
+    /** The pods that a ResourceQuota or LimitRange keeps from being created. They are in no other list. */
+    public List<RefusedPods> refused() {
+        return contents.notes().outcome().refusals().values().stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** The manifests that may make pods in a way that Stowage does not know. While there is one, no answer is complete. */
+    public List<UnevaluatedObject> objectsNotEvaluated() {
+        return contents.notes().notEvaluated().stream()
+                .distinct()
+                .sorted(Comparator.comparing(UnevaluatedObject::object).thenComparing(UnevaluatedObject::reason))
+                .toList();
     }
 
     public List<Workload> workloads() {
-        return Collections.unmodifiableList(catalogue.workloads().get());
+        return workloads.get();
     }
 
+    /** The workload that owns a pod, such as its ReplicaSet, or else the one above that, if the input has either. */
+    public Optional<Workload> controllerOf(PodInfo pod) {
+        return contents.objects().templateOwnerOf(pod).map(spec -> new Workload(contents.factoryOf(spec)));
+    }
+
+    /**
+     * The pod that a controller creates if this one is evicted, under the same name. It keeps what admission added to this one,
+     * but has no less than its template's resources, and requires the node that its template names.
+     */
+    public PodInfo replacementOf(PodInfo pod) {
+        return contents.replacements().of(pod, pod.name());
+    }
+
+    /** A pod of each DaemonSet that would run on a new node, under the DaemonSet's name. */
+    public List<PodInfo> daemonPodsOn(NodeSpec node) {
+        return workloads().stream()
+                .filter(workload -> workload.startsOn(node))
+                .map(workload -> workload.newPod(workload.key().name()))
+                .toList();
+    }
+
+    /** The budgets with their own statuses, or with those that this cluster's pods give them once anything has changed. */
     public List<DisruptionBudget> budgets() {
-        return catalogue.budgets().get();
+        return budgets.get();
     }
 
     public List<ServiceInfo> services() {
-        return catalogue.services().get();
+        return contents.objects().services();
     }
 
-    /** The objects of one of Stowage's own kinds, such as {@code NodeGroup}. */
+    /** What a pod's containers use together, if the input has its PodMetrics. */
+    public Optional<Resources> usageOf(ObjectKey pod) {
+        return contents.objects().get(Kinds.POD_METRICS, pod);
+    }
+
+    /** The objects of a kind that Stowage keeps as it is written, such as {@code NodeGroup} or {@code NodePool}. */
     public List<Declaration> declarations(String kind) {
-        return catalogue.declarations().stream()
-                .filter(declaration -> declaration.object().getKind().equals(kind))
-                .toList();
+        return ClusterContents.declarations(contents.objects(), kind);
+    }
+
+    /** The newest timestamp in the input, if it has any. */
+    public Optional<Instant> now() {
+        return Timestamps.parse(contents.notes().now());
     }
 
     /** What looked wrong in the input without making it unusable. */
     public List<String> warnings() {
-        return warnings;
+        return contents.notes().warnings();
     }
 
     /** How many objects of each kind that Stowage does not use were in the input. */
     public SortedMap<String, Integer> skippedKinds() {
-        return skippedKinds;
+        return contents.notes().skippedKinds();
     }
 
     /** A Pod as this cluster would have it: if it does not exist yet, with all that admission adds. */
     public PodInfo admit(Pod pod) {
-        PodInfo given = new CoreConverter().pod(pod);
-        return given.state().phase() == PodState.Phase.PLANNED
-                ? catalogue.admission().get().admit(pod)
-                : given;
+        PodInfo given = contents.objects().converter().pod(pod);
+        return given.state().phase() == PodState.Phase.PLANNED ? new Admission(contents.objects()).admit(pod) : given;
     }
 
     /** A workload that is not part of the input, whose pods pass this cluster's admission. Empty for any other object. */
     public Optional<Workload> workloadOf(HasMetadata object) {
-        return Optional.ofNullable(WorkloadSpec.of(object))
-                .map(spec -> new Workload(
-                        spec,
-                        () -> Fields.in(
-                                spec.templateField(),
-                                () -> catalogue.admission().get().admit(spec.podOf("new")))));
+        ObjectEntry entry = new EntryConverter().convert(object, null);
+        return entry != null && entry.value() instanceof WorkloadSpec spec
+                ? Optional.of(new Workload(new PodFactory(spec, contents.objects(), List::of)))
+                : Optional.empty();
     }
 
-    Catalogue catalogue() {
-        return catalogue;
+    /** The dump alone: this input without its manifests and new replica counts, but with its node groups and at the same time. */
+    public Cluster withoutChanges() {
+        Lazy<ClusterContents> dump = contents.notes().dump();
+        return dump == null
+                ? this
+                : new Cluster(dump.get()
+                        .withNotes(dump.get().notes().at(contents.notes().now())));
+    }
+
+    /** This cluster with another {@link #now}. */
+    public Cluster at(Instant time) {
+        return new Cluster(contents.withNotes(contents.notes().at(time.toString())), workloads);
     }
 
     /** This cluster with more warnings, which every answer about it will repeat. */
     public Cluster withWarnings(Collection<String> more) {
-        return new Cluster(
-                state,
-                pending,
-                gated,
-                catalogue,
-                Stream.concat(warnings.stream(), more.stream()).toList(),
-                skippedKinds);
+        return new Cluster(contents.withNotes(contents.notes().withWarnings(more)), workloads);
     }
 
     /** This cluster's workloads, budgets and declarations, with other nodes and other pods that wait. */
     public Cluster withState(FrozenSnapshot newState, Collection<PodInfo> unboundPods) {
-        List<PodInfo> unbound =
-                unboundPods.stream().sorted(Comparator.comparing(PodInfo::key)).toList();
-        return new Cluster(newState, unbound, gatedAmong(unbound), catalogue, warnings, skippedKinds);
+        return new Cluster(contents.withState(newState, unboundPods), workloads);
     }
 }

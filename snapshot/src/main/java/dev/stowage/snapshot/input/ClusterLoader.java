@@ -1,45 +1,35 @@
 package dev.stowage.snapshot.input;
 
+import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.StoreKind;
-import dev.stowage.snapshot.internal.read.DumpReader;
-import dev.stowage.snapshot.internal.read.ReadReport;
+import dev.stowage.snapshot.internal.kinds.ObjectId;
+import dev.stowage.snapshot.internal.load.Intake;
+import dev.stowage.snapshot.internal.load.LoadOptions;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Loads a {@link Cluster}, with options. Immutable: each option gives a new loader. */
 public final class ClusterLoader {
-    private final StoreKind storeKind;
-    private final boolean usesDra;
-    private final io.vavr.collection.Map<Workloads.Name, Integer> scales;
+    private final LoadOptions options;
 
-    ClusterLoader() {
-        this(StoreKind.DELTA, true, io.vavr.collection.LinkedHashMap.empty());
-    }
-
-    private ClusterLoader(
-            StoreKind storeKind, boolean usesDra, io.vavr.collection.Map<Workloads.Name, Integer> scales) {
-        this.storeKind = storeKind;
-        this.usesDra = usesDra;
-        this.scales = scales;
+    ClusterLoader(LoadOptions options) {
+        this.options = options;
     }
 
     public ClusterLoader withStore(StoreKind kind) {
-        return new ClusterLoader(kind, usesDra, scales);
+        return with(changed -> changed.store = kind);
     }
 
     /** Ignores claims, slices and device classes. The cluster has a warning if any pod has claims. */
     public ClusterLoader withoutDra() {
-        return new ClusterLoader(storeKind, false, scales);
+        return with(changed -> changed.usesDra = false);
     }
 
     /** Sets the replica count of a workload in the input, such as a {@code Deployment}. */
@@ -48,7 +38,34 @@ public final class ClusterLoader {
             throw new InputException("cannot scale " + kind + "/" + workload
                     + (replicas < 0 ? " to fewer than 0 replicas" : ": a DaemonSet has one pod for each node"));
         }
-        return new ClusterLoader(storeKind, usesDra, scales.put(new Workloads.Name(kind, workload), replicas));
+        return with(changed -> changed.scales = changed.scales.put(new ObjectId(kind, workload), replicas));
+    }
+
+    /** Sets every workload that has a HorizontalPodAutoscaler or a ScaledObject to this end of its range. */
+    public ClusterLoader withHpasAt(HpaBound bound) {
+        return with(changed -> changed.hpa = Optional.of(bound));
+    }
+
+    /** Applies the manifests that state no namespace in this one, as kubectl's {@code -n} does. */
+    public ClusterLoader inNamespace(String namespace) {
+        if (!namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
+            throw new InputException('"' + namespace + "\" is not the name of a namespace");
+        }
+        return with(changed -> changed.namespace = Optional.of(namespace));
+    }
+
+    /** Skips the objects of a kind that would otherwise be among the {@link Cluster#objectsNotEvaluated}. */
+    public ClusterLoader ignoringKind(String kind) {
+        return with(changed -> changed.ignoredKinds = changed.ignoredKinds.add(kind));
+    }
+
+    /** Reports how many objects have been read. */
+    public ClusterLoader withProgress(ProgressListener listener) {
+        return with(changed -> changed.progress = listener);
+    }
+
+    private ClusterLoader with(Consumer<LoadOptions> change) {
+        return new ClusterLoader(options.with(change));
     }
 
     /**
@@ -57,18 +74,7 @@ public final class ClusterLoader {
      * @throws InputException naming the file, line, object and field
      */
     public Cluster read(List<Path> files, InputStream standardInput) {
-        EntryConverter converter = new EntryConverter();
-        List<Entry> entries = Collections.synchronizedList(new ArrayList<>());
-        Map<Thread, EntryConverter> converters = new ConcurrentHashMap<>();
-        ReadReport report = DumpReader.read(files, standardInput, (object, origin) -> {
-            Entry entry = converters
-                    .computeIfAbsent(Thread.currentThread(), unused -> converter.forOneThread())
-                    .convert(object, origin);
-            if (entry != null) {
-                entries.add(entry);
-            }
-        });
-        return new ClusterAssembly(new Inventory(entries), converter.core(), this).assemble(report);
+        return new Intake(options).read(files, standardInput).asCluster();
     }
 
     /**
@@ -77,22 +83,6 @@ public final class ClusterLoader {
      * @throws InputException naming the object and field
      */
     public Cluster load(Collection<? extends HasMetadata> objects) {
-        EntryConverter converter = new EntryConverter();
-        Conversion conversion = new Conversion(converter);
-        SortedEntries entries = conversion.of(objects);
-        return new ClusterAssembly(new Inventory(entries), converter.core(), this)
-                .assemble(new ReadReport(conversion.skippedKinds(), List.of()));
-    }
-
-    StoreKind storeKind() {
-        return storeKind;
-    }
-
-    boolean usesDra() {
-        return usesDra;
-    }
-
-    Map<Workloads.Name, Integer> scales() {
-        return scales.toJavaMap(LinkedHashMap::new, entry -> entry);
+        return new Intake(options).load(objects).asCluster();
     }
 }

@@ -37,7 +37,7 @@ public final class DumpRecord {
         return of(cluster.declarations(KIND));
     }
 
-    static DumpRecord of(List<Declaration> records) {
+    public static DumpRecord of(List<Declaration> records) {
         return new DumpRecord(records);
     }
 

@@ -1,27 +1,28 @@
 package dev.stowage.snapshot.input;
 
+import dev.stowage.snapshot.internal.workloads.PodFactory;
+import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
+import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Selector;
-import io.vavr.Lazy;
-import java.util.function.Supplier;
 
-/** A controller of pods: a Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet, Job or CronJob. Immutable. */
+/** A controller of pods, such as a Deployment, a DaemonSet, a Job or an Argo Rollout. Immutable. */
 public final class Workload {
     private final WorkloadSpec spec;
-    private final Lazy<PodInfo> prototype;
+    private final PodFactory pods;
 
-    Workload(WorkloadSpec spec, Supplier<PodInfo> prototype) {
-        this.spec = spec;
-        this.prototype = Lazy.of(prototype);
+    Workload(PodFactory pods) {
+        this.pods = pods;
+        spec = pods.spec();
     }
 
     public String kind() {
-        return spec.kind();
+        return spec.id().kind();
     }
 
     public ObjectKey key() {
-        return spec.key();
+        return spec.id().key();
     }
 
     public Selector selector() {
@@ -30,25 +31,30 @@ public final class Workload {
 
     /** How many pods it wants at once. Of no meaning for a DaemonSet. */
     public int replicas() {
-        return spec.replicas().orElse(1);
+        return spec.wanted();
     }
 
-    /** A pod as this workload would create it now, after admission. The name ends in the number. */
+    /** Whether it is a Job or a CronJob that is to run no pod. */
+    public boolean isSuspended() {
+        return spec.job() != null && spec.wanted() == 0;
+    }
+
+    /** A pod as this workload would create it now: after admission, and with what that has added to its running pods. The name ends in the number. */
     public PodInfo newPod(int number) {
-        return spec.numbered(prototype.get(), number);
+        return pods.numbered(number);
     }
 
     /** The pod that this workload would create under a name of the caller's choice. */
     public PodInfo newPod(String name) {
-        return prototype.get().replacement(name);
+        return pods.named(name);
     }
 
-    WorkloadSpec spec() {
-        return spec;
+    boolean startsOn(NodeSpec node) {
+        return spec.isDaemonSet() && pods.startsOn(node);
     }
 
     @Override
     public String toString() {
-        return kind() + " " + key();
+        return spec.id().toString();
     }
 }

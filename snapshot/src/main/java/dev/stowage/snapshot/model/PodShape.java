@@ -24,7 +24,8 @@ public record PodShape(
         List<String> images,
         List<String> localVolumes,
         List<String> nodeFeatures,
-        List<String> unsupported) {
+        List<String> unsupported,
+        DeclaredResources declared) {
     public static final String DEFAULT_SCHEDULER = "default-scheduler";
 
     /** This shape with the priority and preemption policy of a PriorityClass. */
@@ -41,7 +42,8 @@ public record PodShape(
                 images,
                 localVolumes,
                 nodeFeatures,
-                unsupported);
+                unsupported,
+                declared);
     }
 
     public PodShape withPodRules(PodRules rules) {
@@ -57,7 +59,8 @@ public record PodShape(
                 images,
                 localVolumes,
                 nodeFeatures,
-                unsupported);
+                unsupported,
+                declared);
     }
 
     public PodShape withNodeRules(NodeRules rules) {
@@ -73,6 +76,25 @@ public record PodShape(
                 images,
                 localVolumes,
                 nodeFeatures,
-                unsupported);
+                unsupported,
+                declared);
+    }
+
+    /** This shape with other containers, and their totals. */
+    public PodShape withResources(DeclaredResources changed, Resources total, Resources nonZero) {
+        return new PodShape(
+                total,
+                nonZero,
+                nodeRules,
+                podRules,
+                hostPorts,
+                priority,
+                preempts,
+                schedulerName,
+                images,
+                localVolumes,
+                nodeFeatures,
+                unsupported,
+                changed);
     }
 }

@@ -54,4 +54,14 @@ public record PodState(
     public PodState withNominatedNode(@Nullable String node) {
         return new PodState(phase, nodeName, ready, terminating, node, gates, resized, startedAt);
     }
+
+    /** This state for a pod that is on a node. */
+    public PodState on(String node) {
+        return new PodState(phase, node, ready, terminating, null, gates, resized, startedAt);
+    }
+
+    /** This state for a pod that has got ready on a node. */
+    public PodState runningOn(String node) {
+        return new PodState(Phase.RUNNING, node, true, terminating, null, List.of(), resized, startedAt);
+    }
 }

@@ -33,6 +33,7 @@ public final class Storage {
     private CapacityTable capacities = CapacityTable.EMPTY;
     private Set<String> driversTrackingCapacity = HashSet.empty();
     private Set<String> requiredDrivers = HashSet.empty();
+    private Map<String, Attachment> attachments = HashMap.empty();
     private Map<String, Set<Attachment>> attachmentsByNode = HashMap.empty();
     private Map<ObjectKey, VolumeBindingChoice> choices = HashMap.empty();
     private Map<String, Set<VolumeInfo>> availableByClass = HashMap.empty();
@@ -63,6 +64,18 @@ public final class Storage {
         VolumeRequest template = volume instanceof PodVolume.Claim claim ? claim.template() : null;
         return claim(key)
                 .or(() -> Optional.ofNullable(template).map(request -> VolumeClaim.planned(key, request, null)));
+    }
+
+    public Optional<StorageClassInfo> storageClass(String name) {
+        return classes.get(name).toJavaOptional();
+    }
+
+    public Optional<StorageCapacity> capacity(ObjectKey key) {
+        return capacities.byKey().get(key).toJavaOptional();
+    }
+
+    public Optional<Attachment> attachment(String name) {
+        return attachments.get(name).toJavaOptional();
     }
 
     public Optional<VolumeInfo> volume(String name) {
@@ -185,12 +198,18 @@ public final class Storage {
     }
 
     public Storage withAttachment(Attachment attachment) {
-        return changed(copy -> copy.attachmentsByNode =
-                attachmentsByNode.put(attachment.nodeName(), HashSet.of(attachment), Set::addAll));
+        return withoutAttachment(attachment.name()).changed(copy -> {
+            copy.attachments = attachments.put(attachment.name(), attachment);
+            copy.attachmentsByNode =
+                    copy.attachmentsByNode.put(attachment.nodeName(), HashSet.of(attachment), Set::addAll);
+        });
     }
 
-    public Storage withoutAttachment(Attachment attachment) {
-        return changed(copy -> copy.attachmentsByNode = without(attachmentsByNode, attachment.nodeName(), attachment));
+    public Storage withoutAttachment(String name) {
+        return changed(copy -> attachment(name).ifPresent(old -> {
+            copy.attachments = attachments.remove(name);
+            copy.attachmentsByNode = without(attachmentsByNode, old.nodeName(), old);
+        }));
     }
 
     /** Records a binding, which uses up the volume that it names, or room on a node's own disk. */
@@ -239,6 +258,7 @@ public final class Storage {
         copy.capacities = capacities;
         copy.driversTrackingCapacity = driversTrackingCapacity;
         copy.requiredDrivers = requiredDrivers;
+        copy.attachments = attachments;
         copy.attachmentsByNode = attachmentsByNode;
         copy.choices = choices;
         copy.availableByClass = availableByClass;

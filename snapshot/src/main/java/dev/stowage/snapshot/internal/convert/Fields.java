@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -125,5 +126,13 @@ public final class Fields {
         } catch (InputException problem) {
             throw problem.inField(field + "[" + index + "]");
         }
+    }
+
+    /** A number that may be absent, but not negative. */
+    public static OptionalInt count(String field, @Nullable Integer value) {
+        if (value != null && value < 0) {
+            throw new InputException("must be zero or more, not " + value).inField(field);
+        }
+        return value == null ? OptionalInt.empty() : OptionalInt.of(value);
     }
 }

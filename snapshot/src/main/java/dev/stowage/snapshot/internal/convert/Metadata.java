@@ -7,37 +7,12 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what every object has: its name, labels and owner. */
 public final class Metadata {
-    /** The kinds that make pods from a template. */
-    public static final List<String> WORKLOAD_KINDS =
-            List.of("Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job", "CronJob");
-
-    private static final Set<String> CLUSTER_WIDE = Set.of(
-            "Namespace",
-            "Node",
-            "CSINode",
-            "PersistentVolume",
-            "StorageClass",
-            "CSIDriver",
-            "VolumeAttachment",
-            "PriorityClass",
-            "RuntimeClass",
-            "DeviceClass",
-            "ResourceSlice",
-            "NodeGroup");
-
     private Metadata() {}
-
-    /** Whether objects of a kind that Stowage uses have no namespace. */
-    public static boolean isClusterWide(String kind) {
-        return CLUSTER_WIDE.contains(kind);
-    }
 
     public static ObjectMeta of(HasMetadata object) {
         return Fields.required("metadata", object.getMetadata());

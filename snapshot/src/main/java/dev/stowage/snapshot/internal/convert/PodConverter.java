@@ -46,9 +46,9 @@ final class PodConverter {
 
     PodInfo convert(Pod pod) {
         ObjectMeta metadata = Metadata.of(pod);
+        String name = Metadata.name(pod);
         PodSpec spec = Fields.required("spec", pod.getSpec());
         PodStatus status = Objects.requireNonNullElse(pod.getStatus(), NO_STATUS);
-        String name = Metadata.name(pod);
         namespace = shared(Fields.text(metadata.getNamespace(), "default"), namespace);
         Map<String, String> stated = Fields.map(metadata.getLabels());
         if (!Fields.areAlike(statedLabels, stated, Objects::equals)) {

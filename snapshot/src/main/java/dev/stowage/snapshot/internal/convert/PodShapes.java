@@ -36,7 +36,8 @@ final class PodShapes {
                 Fields.each("containers", containers, container -> Fields.text(container.getImage())),
                 PodVolumes.localNames(spec),
                 nodeFeatures(spec, containers),
-                unsupported(spec));
+                unsupported(spec),
+                requests.declared());
     }
 
     private static List<HostPort> hostPorts(PodSpec spec, List<Container> containers) {

@@ -39,6 +39,9 @@ public final class StorageConverter {
     private static final String FILESYSTEM = "Filesystem";
     private static final String STORAGE = "storage";
 
+    /** A CSIDriver. */
+    public record Driver(String name, boolean tracksCapacity) {}
+
     private record Source(String driver, @Nullable String handle) {}
 
     private StorageConverter() {}
@@ -180,8 +183,10 @@ public final class StorageConverter {
                 new StorageSpace(Math.max(total, largest), largest));
     }
 
-    public static boolean tracksCapacity(CSIDriver driver) {
-        return driver.getSpec() != null && Fields.isTrue(driver.getSpec().getStorageCapacity());
+    public static Driver driver(CSIDriver driver) {
+        return new Driver(
+                Metadata.name(driver),
+                driver.getSpec() != null && Fields.isTrue(driver.getSpec().getStorageCapacity()));
     }
 
     public static Attachment attachment(VolumeAttachment attachment) {

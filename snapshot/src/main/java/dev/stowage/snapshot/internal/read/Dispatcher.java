@@ -1,5 +1,6 @@
 package dev.stowage.snapshot.internal.read;
 
+import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.model.InputException;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ final class Dispatcher {
     static final String LIST_WITHOUT_KIND =
             "the list has no kind; kubectl writes it after the items, so the file seems to be cut off";
 
-    private static final ObjectType TIMELINE = new ObjectType(Kinds.STOWAGE_VERSION, "Timeline");
+    private static final ObjectType TIMELINE = new ObjectType(Kinds.STOWAGE, "Timeline");
 
     private final ObjectSink sink;
     private final Findings findings;
@@ -70,7 +71,7 @@ final class Dispatcher {
                 warnings.accept(new InputException("is given twice, and the last one counts; is a --- missing?")
                         .inField("kind"));
             }
-            Optional<HasMetadata> bound = Kinds.bind(type, object, warnings);
+            Optional<HasMetadata> bound = ObjectBinding.bind(type, object, warnings);
             if (bound.isPresent()) {
                 sink.accept(bound.get(), origin);
             } else {
@@ -103,7 +104,7 @@ final class Dispatcher {
     private void checkNested(Mapping object, String field, Consumer<InputException> warnings) {
         ObjectType type = ObjectType.of(object, ObjectType.UNKNOWN);
         try {
-            if (Kinds.bind(type, object, warning -> warnings.accept(warning.inField(field)))
+            if (ObjectBinding.bind(type, object, warning -> warnings.accept(warning.inField(field)))
                     .isEmpty()) {
                 skip(type);
             }
@@ -113,7 +114,7 @@ final class Dispatcher {
     }
 
     private void skip(ObjectType type) {
-        findings.skipped(Kinds.skippedName(type));
+        findings.skipped(ObjectBinding.skippedName(type));
         DeviceVersions.replacementOf(type)
                 .ifPresent(replacement -> findings.warn("Kubernetes has removed the " + type.kind() + " of "
                         + type.apiVersion() + ", so it is skipped; its replacement is " + replacement));

@@ -46,7 +46,7 @@ public final class DumpReader {
      */
     public static Optional<HasMetadata> bind(Map<String, ?> object) {
         Mapping tree = JavaTrees.mapping(object);
-        return Kinds.bind(ObjectType.of(tree, ObjectType.UNKNOWN), tree, warning -> {});
+        return ObjectBinding.bind(ObjectType.of(tree, ObjectType.UNKNOWN), tree, warning -> {});
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.stowage.snapshot.internal.read;
 
+import dev.stowage.snapshot.internal.kinds.Kinds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +74,7 @@ final class TemplateNodes {
         Mapping template = blank.with("metadata", blank.with("labels", labels))
                 .with("spec", node.child("spec").filter("taints"::equals))
                 .with("status", node.child("status").filter(STATUS::contains));
-        return blank.with("apiVersion", Kinds.STOWAGE_VERSION)
+        return blank.with("apiVersion", Kinds.STOWAGE)
                 .with("kind", "NodeGroup")
                 .with("metadata", blank.with("name", name))
                 .with("spec", blank.with("template", blank.with("node", template)));

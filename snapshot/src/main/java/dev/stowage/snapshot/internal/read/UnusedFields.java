@@ -77,7 +77,7 @@ final class UnusedFields {
     private static boolean isPodRecord(Mapping object, ObjectType fallback) {
         return object.size() <= MAX_POD_FIELDS
                 && ObjectType.of(object, fallback).kind().equals("Pod")
-                && Kinds.isRecord(object);
+                && ObjectBinding.isRecord(object);
     }
 
     private static final class Without implements Selection {

@@ -51,10 +51,9 @@ class WarningsTest {
     }
 
     @Test
-    void aMisspeltKindIsNotSkippedInSilence() {
-        assertThat(Reading.of("apiVersion: apps/v1\nkind: deploymnet\n").warnings())
-                .containsExactly(
-                        "in:2: deploymnet: kind: is unknown, so the object is skipped; did you mean \"Deployment\"?");
+    void aMisspeltKindIsRefusedAsKubectlRefusesIt() {
+        assertThat(Reading.refusal("apiVersion: apps/v1\nkind: deploymnet\n"))
+                .isEqualTo("in:2: deploymnet: kind: apps/v1 has no kind \"deploymnet\"; did you mean \"Deployment\"?");
     }
 
     @Test

@@ -1,0 +1,32 @@
+package dev.stowage.snapshot.internal.convert;
+
+import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.Quantity;
+import dev.stowage.snapshot.model.Resources;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Reads a PodMetrics object. */
+public final class PodUsage {
+    private PodUsage() {}
+
+    /** What its containers use together. */
+    public static Resources of(GenericKubernetesResource metrics) {
+        Resources sum = Resources.NONE;
+        for (GenericKubernetesResource container :
+                new CustomFields(metrics).list("containers", GenericKubernetesResource.class)) {
+            Map<String, Quantity> usage = new HashMap<>();
+            if (new CustomFields(container).at("usage") instanceof Map<?, ?> amounts) {
+                amounts.forEach((name, amount) -> usage.put(
+                        String.valueOf(name), Fields.in("containers", () -> Quantity.parse(String.valueOf(amount)))));
+            }
+            try {
+                sum = sum.plus(Resources.of(usage));
+            } catch (ArithmeticException overflow) {
+                throw new InputException("an amount is too large to count").inField("containers");
+            }
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,212 @@
+package dev.stowage.snapshot.internal.load;
+
+import dev.stowage.snapshot.ClusterObjects;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.devices.ClaimInfo;
+import dev.stowage.snapshot.devices.DraSnapshot;
+import dev.stowage.snapshot.devices.PodClaim;
+import dev.stowage.snapshot.input.DumpRecord;
+import dev.stowage.snapshot.internal.admission.Admission;
+import dev.stowage.snapshot.internal.convert.CoreConverter;
+import dev.stowage.snapshot.internal.convert.OwnedClaims;
+import dev.stowage.snapshot.internal.kinds.Kind;
+import dev.stowage.snapshot.internal.kinds.Kinds;
+import dev.stowage.snapshot.internal.kinds.ObjectEntry;
+import dev.stowage.snapshot.internal.state.ClusterContents;
+import dev.stowage.snapshot.internal.state.InputNotes;
+import dev.stowage.snapshot.internal.state.ObjectTables;
+import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.NodeSpec;
+import dev.stowage.snapshot.model.ObjectKey;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodState;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.vavr.Lazy;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Builds a cluster from all its objects at once, which is far quicker than putting each into a {@link ClusterState}. Used once. */
+final class ClusterAssembly {
+    private final LoadedObjects objects;
+    private final LoadOptions options;
+    private final ObjectTables tables;
+    private final Map<ObjectKey, ClaimInfo> claims = new LinkedHashMap<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+
+    private final Map<String, List<PodInfo>> byNode = new HashMap<>();
+    private final List<PodInfo> unbound;
+    /** The planned, nominated and gated ones among those. A dump has few, so keeping them apart spares several passes over all. */
+    private final List<PodInfo> unusual = new ArrayList<>();
+
+    private ClusterAssembly(LoadedObjects objects, CoreConverter converter, LoadOptions options) {
+        this.objects = objects;
+        this.options = options;
+        unbound = new ArrayList<>(objects.entries(Kinds.POD).size());
+        objects.entries(Kinds.RESOURCE_CLAIM)
+                .forEach(entry -> claims.put(entry.key(), Kinds.RESOURCE_CLAIM.valueOf(entry)));
+        ObjectTables all = new ObjectTables(converter);
+        for (Kind<?> kind : objects.kinds()) {
+            if (ObjectTables.holds(kind)) {
+                all = all.withAll(kind, Manifests.areApplied(kind) ? objects.records(kind) : objects.entries(kind));
+            }
+        }
+        tables = all;
+    }
+
+    static ClusterContents of(LoadedObjects objects, CoreConverter converter, LoadOptions options, InputNotes notes) {
+        LoadOptions unchanged = options.with(copy -> {
+            copy.scales = io.vavr.collection.HashMap.empty();
+            copy.hpa = Optional.empty();
+        });
+        InputNotes ofTheDump = notes.withNotEvaluated(List.of());
+        Lazy<ClusterContents> dump =
+                Lazy.of(() -> new ClusterAssembly(objects.withoutChanges(), converter, unchanged).assemble(ofTheDump));
+        return new ClusterAssembly(objects, converter, options).assemble(notes.withDump(dump));
+    }
+
+    private ClusterContents assemble(InputNotes notes) {
+        objects.entries(Kinds.POD).forEach(this::sortIn);
+        List<NodeInfo> nodes = new ArrayList<>();
+        for (ObjectEntry entry : objects.entries(Kinds.NODE)) {
+            NodeSpec node = Kinds.NODE
+                    .valueOf(entry)
+                    .withCsiDrivers(tables.get(Kinds.CSI_NODE, entry.key()).orElse(Map.of()));
+            nodes.add(NodeInfo.of(node, Objects.requireNonNullElse(byNode.remove(node.name()), List.of())));
+        }
+        warnOfStrays();
+        ClusterSnapshot snapshot = new ClusterSnapshot(options.store);
+        snapshot.setClusterState(nodes, shelved());
+        if (options.usesDra && objects.kinds().contains(Kinds.DEVICE_TAINT_RULE)) {
+            warnings.add(
+                    "DeviceTaintRule objects are not applied, as in Kubernetes 1.36 by default; taints in ResourceSlices are");
+        }
+        List<PodInfo> gated = unusual.stream().filter(ClusterContents::isGated).toList();
+        ClusterContents recorded =
+                ClusterContents.recorded(snapshot.freeze(), unbound, gated, tables, notes.withWarnings(warnings));
+        ClusterContents cluster = new Manifests(objects, options)
+                .applyTo(
+                        recorded,
+                        unusual.stream().filter(ClusterAssembly::isPlanned).toList());
+        return options.usesDra
+                        || Stream.concat(
+                                        nodes.stream()
+                                                .flatMap(node -> node.pods().toJavaStream()),
+                                        cluster.unbound().stream())
+                                .allMatch(pod -> pod.claims().isEmpty())
+                ? cluster
+                : cluster.withNotes(
+                        cluster.notes()
+                                .withWarnings(
+                                        List.of(
+                                                "DRA is off, so pods' resource claims are ignored and the answer may have too few nodes")));
+    }
+
+    private void sortIn(ObjectEntry entry) {
+        PodInfo given = entry.isManifest() ? applied(entry) : Kinds.POD.valueOf(entry);
+        PodState state = given.state();
+        if (state.phase() == PodState.Phase.FINISHED || (state.nodeName() == null && state.terminating())) {
+            return;
+        }
+        PodInfo pod = withOwnedClaims(given);
+        if (state.nodeName() != null) {
+            byNode.computeIfAbsent(state.nodeName(), unused -> new ArrayList<>())
+                    .add(pod);
+            return;
+        }
+        unbound.add(pod);
+        if (isPlanned(pod) || state.nominatedNode() != null || !state.gates().isEmpty()) {
+            unusual.add(pod);
+        }
+    }
+
+    private static boolean isPlanned(PodInfo pod) {
+        return pod.state().phase() == PodState.Phase.PLANNED;
+    }
+
+    /** A new pod passes admission. One that is applied over a bound pod stays where that is. */
+    private PodInfo applied(ObjectEntry manifest) {
+        Pod pod = manifest.newPod().orElse(null);
+        if (pod == null) {
+            return Kinds.POD.valueOf(manifest);
+        }
+        Admission admission = new Admission(tables);
+        warnings.addAll(admission.gaps(pod.getSpec()));
+        try {
+            PodInfo admitted = admission.admit(pod);
+            return objects.recordUnder(manifest)
+                    .map(Kinds.POD::valueOf)
+                    .filter(record ->
+                            record.state().nodeName() != null && record.state().phase() != PodState.Phase.FINISHED)
+                    .map(record -> admitted.withState(record.state()).withClaims(record.claims()))
+                    .orElse(admitted);
+        } catch (InputException problem) {
+            throw manifest.refuse(problem);
+        }
+    }
+
+    private PodInfo withOwnedClaims(PodInfo pod) {
+        if (pod.claims().isEmpty()) {
+            return pod;
+        }
+        PodInfo linked = OwnedClaims.link(pod, claims::get);
+        for (PodClaim entry : linked.claims()) {
+            ClaimInfo owned = entry.owned();
+            if (owned != null) {
+                claims.computeIfPresent(
+                        owned.key(), (key, claim) -> OwnedClaims.livesInPod(claim, linked) ? null : claim);
+            }
+        }
+        return linked;
+    }
+
+    private void warnOfStrays() {
+        List<PodInfo> strays = byNode.values().stream().flatMap(List::stream).toList();
+        strays.stream()
+                .min(Comparator.comparing(PodInfo::key))
+                .ifPresent(first -> warnings.add("Pod " + first.key() + " is bound to the node "
+                        + first.state().nodeName() + ", which is not in the input; it is left out"
+                        + (strays.size() > 1 ? ", with " + (strays.size() - 1) + " more on unknown nodes" : "")));
+    }
+
+    private ClusterObjects shelved() {
+        ClusterObjects all =
+                options.usesDra ? ClusterObjects.EMPTY : ClusterObjects.EMPTY.withDra(DraSnapshot.DISABLED);
+        for (Kind<?> kind : objects.kinds()) {
+            all = shelve(kind, all);
+        }
+        for (PodInfo pod : unusual) {
+            all = all.withNomination(pod);
+        }
+        DumpRecord dump = DumpRecord.of(ClusterContents.declarations(tables, DumpRecord.KIND));
+        return all.withUnknownKinds(Kinds.all().stream()
+                .filter(kind -> kind.is(Kind.Trait.OFTEN_LEFT_OUT))
+                .filter(kind -> dump.missing().containsKey(kind.name())
+                        || (!objects.kinds().contains(kind) && !dump.listed(kind.name())))
+                .map(Kind::name)
+                .filter(kind -> unusual.stream().noneMatch(pod -> Manifests.bringsItsOwn(pod, kind)))
+                .toList());
+    }
+
+    private <V> ClusterObjects shelve(Kind<V> kind, ClusterObjects onto) {
+        Kind.Shelf<V> shelf = kind.shelf();
+        ClusterObjects all = onto;
+        if (shelf != null) {
+            for (ObjectEntry entry : objects.entries(kind)) {
+                if (!kind.equals(Kinds.RESOURCE_CLAIM) || claims.containsKey(entry.key())) {
+                    all = shelf.with().apply(all, kind.valueOf(entry));
+                }
+            }
+        }
+        return all;
+    }
+}

@@ -1,0 +1,397 @@
+package dev.stowage.snapshot.internal.workloads;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.stowage.snapshot.input.RefusedPods;
+import dev.stowage.snapshot.internal.admission.QuotaSpec;
+import dev.stowage.snapshot.internal.kinds.Kind;
+import dev.stowage.snapshot.internal.kinds.Kinds;
+import dev.stowage.snapshot.internal.kinds.ObjectEntry;
+import dev.stowage.snapshot.internal.kinds.ObjectId;
+import dev.stowage.snapshot.internal.state.ClusterState;
+import dev.stowage.snapshot.internal.state.ObjectTables;
+import dev.stowage.snapshot.internal.workloads.PodWriter.Cause;
+import dev.stowage.snapshot.internal.workloads.WorkloadSpec.Revision;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.NodeSpec;
+import dev.stowage.snapshot.model.ObjectKey;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.Taint;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Runs the workload controllers over a cluster's state, for the loader and the timeline alike. It belongs to one thread.
+ *
+ * <ul>
+ *   <li>Controllers act on changes only. A record starts with the pods that the input has, and replaces each one that it loses.
+ *   <li>Every pod that they make passes the namespace's LimitRanges and quotas. A refused one is tried again when there may be room.
+ *   <li>Nothing happens of its own accord: after a change, call {@link #replaceOne} and {@link #advanceOne} until both are false.
+ * </ul>
+ */
+public final class ControllerManager {
+    /** A pod that has left, and whose controller is yet to hear of it. */
+    private record Departure(ObjectId controller, PodInfo pod, Cause cause) {}
+
+    private final ClusterState state;
+    private final PodWriter writer;
+    private final PodGate gate;
+    private final Deque<Departure> departures = new ArrayDeque<>();
+    private final Map<ObjectId, Integer> lastNumbers = new HashMap<>();
+    private final NavigableSet<ObjectId> rollouts = new TreeSet<>();
+    private final NavigableSet<ObjectId> rolling = new TreeSet<>();
+    /** The workloads for which another pass may do more than the last one did. */
+    private final NavigableSet<ObjectId> due = new TreeSet<>();
+
+    /** Takes up the rollouts that are under way in the state, and the refusals that an earlier manager {@linkplain #refusals left}. */
+    public ControllerManager(ClusterState state, PodWriter writer, Map<ObjectId, List<RefusedPods>> refusals) {
+        this.state = state;
+        this.writer = writer;
+        gate = new PodGate(state, refusals);
+        for (QuotaSpec quota : state.objects().values(Kinds.QUOTA)) {
+            if (!quota.reported().isEmpty()) {
+                state.put(
+                        Kinds.QUOTA,
+                        quota.key(),
+                        quota.less(state.podsIn(quota.key().namespace())));
+            }
+        }
+        for (WorkloadSpec spec : state.objects().workloads()) {
+            if (spec.revision() != null
+                    && spec.revision().replacesOthers()
+                    && spec.strategy().replacesPods()) {
+                rolling.add(spec.id());
+                due.add(spec.id());
+            }
+        }
+    }
+
+    /** Applies an object that is neither a pod nor a node, and lets the controllers react. */
+    public void apply(ObjectEntry entry) {
+        if (entry.value() instanceof WorkloadSpec workload) {
+            apply(workload, OptionalInt.empty());
+            return;
+        }
+        Optional<QuotaSpec> earlier =
+                entry.kind().equals(Kinds.QUOTA) ? state.objects().get(Kinds.QUOTA, entry.key()) : Optional.empty();
+        state.put(
+                earlier.map(quota -> entry.withValue(Kinds.QUOTA.valueOf(entry).over(quota)))
+                        .orElse(entry));
+        due.addAll(gate.reconsider(entry.key().namespace()));
+        if (entry.value() instanceof ReplicaBounds bounds) {
+            state.objects()
+                    .workload(bounds.target())
+                    .filter(spec -> bounds.clamp(spec.wanted()) != spec.wanted())
+                    .ifPresent(spec -> scale(spec, bounds.clamp(spec.wanted())));
+        }
+    }
+
+    /** Applies a workload, with this many replicas if that is given, and otherwise its own count within its autoscaler's bounds. */
+    public void apply(WorkloadSpec manifest, OptionalInt replicas) {
+        ObjectId id = manifest.id().asController();
+        ObjectTables objects = state.objects();
+        List<PodInfo> pods = state.podsOf(id).stream()
+                .filter(pod -> !pod.state().terminating())
+                .toList();
+        WorkloadSpec applied = TemplateChange.applied(manifest, objects.workload(manifest.id()), pods, objects);
+        int own = ReplicaBounds.on(id, objects)
+                .map(bounds -> bounds.clamp(applied.wanted()))
+                .orElse(applied.wanted());
+        WorkloadSpec spec = applied.withReplicas(replicas.orElse(own));
+        Revision revision = requireNonNull(spec.revision());
+        WorkloadSpec previous = revision.previous();
+        boolean isNewTemplate = revision.replacesOthers()
+                && !objects.workload(manifest.id()).map(WorkloadSpec::revision).equals(Optional.of(revision));
+        if (isNewTemplate && spec.job() != null) {
+            pods.forEach(this::retire);
+        } else if (isNewTemplate
+                && previous != null
+                && id.kind().equals("Deployment")
+                && previous.wanted() != spec.wanted()
+                && !pods.isEmpty()
+                && !rolling.contains(id)) {
+            // The Deployment controller scales the ReplicaSet that it has before it makes a new one.
+            reconcile(previous.withReplicas(spec.wanted()), false);
+        }
+        if (spec.strategy().replacesPods() && pods.stream().anyMatch(spec::isOutdated)) {
+            rollouts.add(id);
+        }
+        store(spec);
+    }
+
+    /** Sets a workload's replica count. */
+    public void scale(WorkloadSpec spec, int replicas) {
+        Revision revision = Objects.requireNonNullElseGet(
+                spec.revision(),
+                () -> PodFactory.revisionOf(spec, state.podsOf(spec.id().asController()), state.objects()));
+        store(spec.with(replicas, spec.strategy(), spec.job(), revision));
+    }
+
+    private void store(WorkloadSpec spec) {
+        state.put(spec.asEntry());
+        forgetLosses(spec.id().asController());
+        reconcile(spec, false);
+    }
+
+    /** Deletes an object that is neither a pod nor a node, and tells whether it was there. A workload takes its pods with it. */
+    public boolean delete(Kind<?> kind, ObjectKey key) {
+        List<PodInfo> pods = List.of();
+        if (kind.is(Kind.Trait.WORKLOAD)) {
+            ObjectId id = new ObjectId(kind.name(), key).asController();
+            pods = state.podsOf(id);
+            pods.forEach(this::retire);
+            forgetLosses(id);
+            rolling.remove(id);
+            gate.forget(id);
+        }
+        due.addAll(gate.reconsider(key.namespace()));
+        return !state.remove(kind, key).isEmpty() || !pods.isEmpty();
+    }
+
+    /** Forgets the pods that a namespace has lost, since it is being deleted. */
+    public void forgetLossesIn(String namespace) {
+        departures.removeIf(departure -> departure.pod().namespace().equals(namespace));
+    }
+
+    /** A controller that counts its pods afresh must not also replace those lost at the same instant. */
+    private void forgetLosses(ObjectId id) {
+        departures.removeIf(departure -> departure.controller().equals(id));
+    }
+
+    /** Whether a pod that a user creates passes the LimitRanges and quotas. If so, it is charged to them and must be added. */
+    public boolean admits(PodInfo pod) {
+        ObjectId id = new ObjectId("Pod", pod.key());
+        gate.forget(id);
+        return gate.admits(id, pod);
+    }
+
+    /** Evicts the pods that a node's new {@code NoExecute} taints repel, and brings its pods in line with the DaemonSets. */
+    public void nodeApplied(Optional<NodeSpec> before, NodeSpec node) {
+        List<Taint> evicting = node.taints().stream()
+                .filter(taint -> taint.effect().equals(Taint.NO_EXECUTE)
+                        && before.filter(old -> old.taints().contains(taint)).isEmpty())
+                .toList();
+        state.snapshot()
+                .nodeInfo(node.name())
+                .pods()
+                .filter(pod -> evicting.stream()
+                        .anyMatch(taint ->
+                                !taint.isToleratedBy(pod.shape().nodeRules().tolerations())))
+                .sortBy(PodInfo::key)
+                .forEach(pod -> writer.remove(pod.key(), Cause.EVICTED));
+        List<PodInfo> daemons = daemonsOf(node.name());
+        for (WorkloadSpec spec : state.objects().workloads("DaemonSet")) {
+            List<PodInfo> own = daemons.stream()
+                    .filter(pod -> state.objects().controllerOf(pod).equals(Optional.of(spec.id())))
+                    .toList();
+            // One node cannot tell how far a rollout may go.
+            WorkloadSpec still = spec.with(spec.wanted(), UpdateStrategy.ON_DELETE, null, spec.revision());
+            carryOut(spec, Reconciliation.ofDaemons(factoryOf(still), own, List.of(node), this::exists, false));
+        }
+    }
+
+    /** Ends the DaemonSet and static pods of a node that is about to go, and evicts the others. */
+    public void nodeDeleted(String name) {
+        daemonsOf(name).forEach(this::retire);
+        state.snapshot()
+                .nodeInfo(name)
+                .pods()
+                .sortBy(PodInfo::key)
+                .forEach(pod -> writer.remove(pod.key(), pod.isMirror() ? Cause.RETIRED : Cause.EVICTED));
+    }
+
+    private List<PodInfo> daemonsOf(String node) {
+        return Stream.concat(
+                        state.snapshot()
+                                .nodeInfo(node)
+                                .pods()
+                                .filter(PodInfo::isDaemon)
+                                .toJavaStream()
+                                .map(pod -> pod.withState(pod.state().on(node))),
+                        state.unbound().stream()
+                                .filter(pod ->
+                                        pod.isDaemon() && PodFactory.nodeOf(pod).equals(Optional.of(node))))
+                .toList();
+    }
+
+    /** Hears that a pod has got ready, which may let a rollout go on. */
+    public void podReady(PodInfo pod) {
+        if (!rolling.isEmpty()) {
+            state.objects().controllerOf(pod).filter(rolling::contains).ifPresent(due::add);
+        }
+    }
+
+    /** Hears that a pod, which names the node that it was on, has left. A success counts at once, so that a Job sees all those of an instant. */
+    public void podLeft(PodInfo pod, Cause cause) {
+        List<ObjectId> refused = gate.reconsider(pod.namespace());
+        due.addAll(refused);
+        state.objects().controllerOf(pod).filter(id -> cause != Cause.RETIRED).ifPresent(id -> {
+            departures.add(new Departure(id, pod, cause));
+            WorkloadSpec spec = state.objects().controller(id).orElse(null);
+            if (cause == Cause.FINISHED && spec != null && spec.job() != null) {
+                state.put(spec.with(spec.wanted(), spec.strategy(), spec.job().afterSuccessOf(pod), spec.revision())
+                        .asEntry());
+            }
+        });
+    }
+
+    /** Reacts to one pod that has left, and tells whether there was one. */
+    public boolean replaceOne() {
+        Departure departure = departures.poll();
+        if (departure == null) {
+            return false;
+        }
+        ObjectId id = departure.controller();
+        int before = state.countPodsOf(id);
+        WorkloadSpec spec = state.objects().controller(id).orElse(null);
+        if (spec != null
+                && (rolling.contains(id)
+                        || spec.isOutdated(departure.pod())
+                        || (spec.job() != null && spec.job().completions().isPresent()))) {
+            reconcile(spec, false);
+        } else if (departure.cause() == Cause.EVICTED || (spec != null && isShort(spec, before))) {
+            successorOf(departure)
+                    .filter(pod -> !exists(pod.key()) && gate.admits(id, pod))
+                    .ifPresent(pod -> writer.create(pod, "in place of " + departure.pod()));
+        }
+        if (departure.cause() == Cause.EVICTED && state.countPodsOf(id) > before) {
+            writer.replaced(id, before);
+        }
+        return true;
+    }
+
+    private static boolean isShort(WorkloadSpec spec, int pods) {
+        return spec.isDaemonSet()
+                || pods < (spec.job() == null ? spec.wanted() : spec.job().wanted(spec.wanted(), pods));
+    }
+
+    /** A DaemonSet's goes through the queue, so that it cannot take back the room of the pod that preempted it. */
+    private Optional<PodInfo> successorOf(Departure departure) {
+        PodInfo lost = departure.pod();
+        ObjectId id = departure.controller();
+        Replacements replacements = new Replacements(state.objects());
+        if (!lost.isDaemon()) {
+            boolean keepsName =
+                    id.kind().equals("StatefulSet") || JobProgress.indexOf(lost).isPresent();
+            return Optional.of(replacements.of(lost, keepsName ? lost.name() : id.name() + "-" + freshNumber(id)));
+        }
+        return PodFactory.nodeOf(lost)
+                .flatMap(state.snapshot()::getNodeInfo)
+                .filter(node -> lost.shape().nodeRules().tolerates(node.spec())
+                        && daemonsOf(node.name()).stream()
+                                .noneMatch(pod -> Objects.equals(pod.owner(), lost.owner())
+                                        && pod.namespace().equals(lost.namespace())))
+                .map(node -> PodFactory.pinned(replacements.of(lost, id.name() + "-" + node.name()), node.name()));
+    }
+
+    /** Takes one rollout a step further, or tries one workload's refused pods again. False if there was nothing to try. */
+    public boolean advanceOne() {
+        if (due.isEmpty()) {
+            return false;
+        }
+        ObjectId id = due.first();
+        due.remove(id);
+        state.objects().controller(id).ifPresent(spec -> reconcile(spec, false));
+        return true;
+    }
+
+    /** Ends every rollout at once, as if each new pod got ready without a node. */
+    public void finishRollouts() {
+        List.copyOf(rolling).forEach(id -> state.objects().controller(id).ifPresent(spec -> reconcile(spec, true)));
+    }
+
+    /** The workloads to which this manager has applied a template that replaces their pods. */
+    public Set<ObjectId> rollouts() {
+        return Collections.unmodifiableSet(rollouts);
+    }
+
+    /** The workloads that still have pods to replace. */
+    public Set<ObjectId> rolling() {
+        return Collections.unmodifiableSet(rolling);
+    }
+
+    /** The pods that could not be created at the last attempt, by their workloads. */
+    public SortedMap<ObjectId, List<RefusedPods>> refusals() {
+        return gate.refusals();
+    }
+
+    private void reconcile(WorkloadSpec spec, boolean toTheEnd) {
+        ObjectId id = spec.id().asController();
+        List<PodInfo> pods = state.podsOf(id);
+        PodFactory factory = factoryOf(spec);
+        WorkloadSpec previous = spec.revision() == null ? null : spec.revision().previous();
+        gate.forget(id);
+        if (spec.isDaemonSet()) {
+            List<NodeSpec> nodes = state.snapshot().listNodeInfos().stream()
+                    .map(NodeInfo::spec)
+                    .toList();
+            carryOut(spec, Reconciliation.ofDaemons(factory, pods, nodes, this::exists, toTheEnd));
+        } else {
+            spec.checkReplicas((long) state.unbound().size() + spec.wanted() - pods.size());
+            carryOut(
+                    spec,
+                    spec.isStatefulSet()
+                            ? Reconciliation.ofOrdinals(
+                                    factory, previous == null ? factory : factoryOf(previous), pods, toTheEnd)
+                            : Reconciliation.ofReplicas(factory, pods, () -> freshNumber(id), toTheEnd));
+        }
+        long old = state.podsOf(id).stream()
+                .filter(pod -> spec.isOutdated(pod) && !pod.state().terminating())
+                .count();
+        if (spec.strategy().replacesPods()
+                && old > (spec.isDaemonSet() ? 0 : spec.strategy().partition().roundedUp(spec.wanted()))) {
+            rolling.add(id);
+        } else {
+            rolling.remove(id);
+        }
+    }
+
+    private void carryOut(WorkloadSpec spec, Reconciliation pass) {
+        pass.deletions().forEach(this::retire);
+        for (PodInfo pod : pass.creations()) {
+            if (exists(pod.key()) || !gate.admits(spec.id().asController(), pod)) {
+                continue;
+            }
+            if (spec.isDaemonSet()) {
+                writer.seat(pod, PodFactory.nodeOf(pod).orElseThrow());
+            } else {
+                writer.create(pod, "by " + spec.id().asController());
+            }
+        }
+    }
+
+    private PodFactory factoryOf(WorkloadSpec spec) {
+        return new PodFactory(
+                spec, state.objects(), () -> state.podsOf(spec.id().asController()));
+    }
+
+    private void retire(PodInfo pod) {
+        writer.remove(pod.key(), Cause.RETIRED);
+    }
+
+    private boolean exists(ObjectKey pod) {
+        return state.pod(pod).isPresent();
+    }
+
+    private int freshNumber(ObjectId id) {
+        while (true) {
+            int number = lastNumbers.merge(id, 1, Integer::sum);
+            ObjectKey key = new ObjectKey(id.key().namespace(), id.name() + "-" + number);
+            if (!exists(key) && !writer.isReserved(key)) {
+                return number;
+            }
+        }
+    }
+}

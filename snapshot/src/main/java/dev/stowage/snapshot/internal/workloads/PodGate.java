@@ -1,0 +1,74 @@
+package dev.stowage.snapshot.internal.workloads;
+
+import dev.stowage.snapshot.input.RefusedPods;
+import dev.stowage.snapshot.internal.admission.Admission;
+import dev.stowage.snapshot.internal.admission.QuotaAccount;
+import dev.stowage.snapshot.internal.kinds.Kinds;
+import dev.stowage.snapshot.internal.kinds.ObjectId;
+import dev.stowage.snapshot.internal.state.ClusterState;
+import dev.stowage.snapshot.model.PodInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Passes new pods through their namespaces' LimitRanges and quotas, and remembers the refused ones by workload. */
+final class PodGate {
+    private final ClusterState state;
+    private final Map<String, QuotaAccount> accounts = new HashMap<>();
+    private final SortedMap<ObjectId, Map<String, List<PodInfo>>> refused = new TreeMap<>();
+
+    PodGate(ClusterState state, Map<ObjectId, List<RefusedPods>> earlier) {
+        this.state = state;
+        earlier.forEach((id, refusals) ->
+                refusals.forEach(refusal -> refusal.pods().forEach(pod -> refuse(id, pod, refusal.reason()))));
+    }
+
+    /** If so, the pod is charged to the quotas. */
+    boolean admits(ObjectId workload, PodInfo pod) {
+        Optional<String> objection = new Admission(state.objects())
+                .objectionTo(pod)
+                .or(() -> accountOf(pod.namespace()).charge(pod));
+        objection.ifPresent(reason -> refuse(workload, pod, reason));
+        return objection.isEmpty();
+    }
+
+    private QuotaAccount accountOf(String namespace) {
+        return accounts.computeIfAbsent(
+                namespace,
+                unused -> new QuotaAccount(
+                        state.objects().valuesIn(Kinds.QUOTA, namespace), () -> state.podsIn(namespace)));
+    }
+
+    private void refuse(ObjectId workload, PodInfo pod, String reason) {
+        refused.computeIfAbsent(workload, unused -> new LinkedHashMap<>())
+                .computeIfAbsent(reason, unused -> new ArrayList<>())
+                .add(pod);
+    }
+
+    void forget(ObjectId workload) {
+        refused.remove(workload);
+    }
+
+    /** The namespace has lost a pod, or its rules have changed. Returns the workloads whose refused pods may pass now. */
+    List<ObjectId> reconsider(String namespace) {
+        accounts.remove(namespace);
+        return refused.keySet().stream()
+                .filter(id -> id.key().namespace().equals(namespace))
+                .toList();
+    }
+
+    SortedMap<ObjectId, List<RefusedPods>> refusals() {
+        SortedMap<ObjectId, List<RefusedPods>> all = new TreeMap<>();
+        refused.forEach((id, byReason) -> all.put(
+                id,
+                byReason.entrySet().stream()
+                        .map(entry -> new RefusedPods(List.copyOf(entry.getValue()), entry.getKey()))
+                        .toList()));
+        return all;
+    }
+}

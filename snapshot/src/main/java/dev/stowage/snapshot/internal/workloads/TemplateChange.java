@@ -1,0 +1,144 @@
+package dev.stowage.snapshot.internal.workloads;
+
+import dev.stowage.snapshot.internal.admission.Mutations;
+import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.kinds.EntryConverter;
+import dev.stowage.snapshot.internal.state.ObjectTables;
+import dev.stowage.snapshot.internal.workloads.WorkloadSpec.Revision;
+import dev.stowage.snapshot.model.Labels;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodShape;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What applying a manifest makes of a workload. The API server fills in defaults, so two templates cannot simply be
+ * compared. They differ if anything that scheduling reads does, or a command or an environment, or if the manifest states a
+ * value that the other lacks.
+ */
+final class TemplateChange {
+    /** Set on the templates of a dump that keeps only what scheduling reads. */
+    private static final String REDACTED = "stowage.dev/redacted";
+    /** They hold quantities, which the API server spells its own way. */
+    private static final Set<String> RESPELT = Set.of("resources", "overhead", "sizeLimit", "divisor");
+    /** The API server leaves these values out. */
+    private static final Set<String> EMPTY = Set.of("", "0", "false", "null", "[]", "{}");
+
+    private TemplateChange() {}
+
+    /** The workload once the manifest is applied over what is there: the present workload if it is known, and its pods. */
+    static WorkloadSpec applied(
+            WorkloadSpec manifest, Optional<WorkloadSpec> present, List<PodInfo> pods, ObjectTables objects) {
+        int replicas =
+                manifest.replicas().orElse(present.map(WorkloadSpec::wanted).orElse(Math.max(1, pods.size())));
+        WorkloadSpec before = present.orElse(manifest);
+        Revision revision =
+                Objects.requireNonNullElseGet(before.revision(), () -> PodFactory.revisionOf(before, pods, objects));
+        JobProgress job = manifest.job();
+        UpdateStrategy strategy = manifest.strategy();
+        if (strategy.type() == UpdateStrategy.Type.PAUSED) {
+            boolean neverRan =
+                    present.isEmpty() && pods.isEmpty() && manifest.id().kind().equals("Deployment");
+            return before.with(neverRan ? 0 : replicas, strategy, job, revision);
+        } else if (isAbsent(manifest, present, pods, objects) && (job == null || !job.runsAgain())) {
+            return manifest.with(
+                    replicas,
+                    strategy,
+                    job == null || before.job() == null ? job : job.continuing(before.job()),
+                    revision);
+        }
+        Mutations mutations = present.isPresent()
+                ? revision.mutations()
+                : PodFactory.newestOf(pods)
+                        .flatMap(pod -> Mutations.beyond(PodFactory.admitted(manifest, "", objects), pod))
+                        .orElse(null);
+        String hash = hashOf(manifest, objects);
+        WorkloadSpec previous = present.map(old -> old.with(
+                        old.wanted(), old.strategy(), null, new Revision(revision.hash(), false, mutations, null)))
+                .orElse(null);
+        return manifest.with(
+                replicas,
+                strategy,
+                job,
+                new Revision(hash.equals(revision.hash()) ? hash + "x" : hash, true, mutations, previous));
+    }
+
+    /** A name for the template's revision, so that going back to a template finds its pods again. */
+    static String hashOf(WorkloadSpec spec, ObjectTables objects) {
+        PodInfo pod = PodFactory.admitted(spec, "", objects);
+        return "new"
+                + Integer.toHexString(
+                        List.of(pod.shape(), pod.labels(), pod.annotations(), pod.volumes(), programs(spec))
+                                .toString()
+                                .hashCode());
+    }
+
+    private static boolean isAbsent(
+            WorkloadSpec manifest, Optional<WorkloadSpec> record, List<PodInfo> pods, ObjectTables objects) {
+        PodInfo wanted = PodFactory.admitted(manifest, "", objects);
+        if (record.isEmpty()) {
+            return pods.stream().allMatch(pod -> couldComeFrom(pod.shape(), wanted.shape()));
+        }
+        PodInfo present = PodFactory.admitted(record.get(), "", objects);
+        return present.shape().equals(wanted.shape())
+                && present.volumes().equals(wanted.volumes())
+                && present.claims().equals(wanted.claims())
+                && ownLabels(present).equals(ownLabels(wanted))
+                && (present.annotations().has(REDACTED)
+                        || (programs(record.get()).equals(programs(manifest))
+                                && isPartOf(
+                                        EntryConverter.treeOf(
+                                                manifest.template().source()),
+                                        EntryConverter.treeOf(
+                                                record.get().template().source()))));
+    }
+
+    /** Without the workload's record, its pods stand in for it. Webhooks may have added to those, so less is compared. */
+    private static boolean couldComeFrom(PodShape pod, PodShape template) {
+        return pod.images().containsAll(template.images())
+                && pod.nodeRules().nodeSelector().equals(template.nodeRules().nodeSelector())
+                && template.declared().containers().stream()
+                        .allMatch(wanted -> pod.declared()
+                                .container(wanted.name())
+                                .filter(own -> own.requests().equals(wanted.requests()))
+                                .isPresent());
+    }
+
+    private static boolean isPartOf(@Nullable Object stated, @Nullable Object stored) {
+        if (stated instanceof Map<?, ?> fields) {
+            Map<?, ?> others = stored instanceof Map<?, ?> mapping ? mapping : Map.of();
+            return fields.entrySet().stream()
+                    .allMatch(field -> RESPELT.contains(String.valueOf(field.getKey()))
+                            || isPartOf(field.getValue(), others.get(field.getKey())));
+        } else if (stated instanceof List<?> items && stored instanceof List<?> others) {
+            return items.size() == others.size()
+                    && IntStream.range(0, items.size()).allMatch(i -> isPartOf(items.get(i), others.get(i)));
+        }
+        return String.valueOf(stated).equals(String.valueOf(stored))
+                || (EMPTY.contains(String.valueOf(stated)) && (stored == null || !(stated instanceof Boolean)));
+    }
+
+    /** The API server adds a Job's uid to its template's labels. */
+    private static Labels ownLabels(PodInfo pod) {
+        return pod.labels().retain(key -> !key.endsWith("controller-uid"));
+    }
+
+    private static List<List<Object>> programs(WorkloadSpec workload) {
+        PodSpec spec = workload.template().source().getSpec();
+        return Stream.concat(Fields.list(spec.getInitContainers()).stream(), Fields.list(spec.getContainers()).stream())
+                .map(container -> List.<Object>of(
+                        Fields.list(container.getCommand()),
+                        Fields.list(container.getArgs()),
+                        Fields.list(container.getEnv()).stream()
+                                .map(variable -> variable.getName() + "=" + Fields.text(variable.getValue()))
+                                .toList()))
+                .toList();
+    }
+}
