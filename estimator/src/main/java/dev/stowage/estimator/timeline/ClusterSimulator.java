@@ -5,6 +5,9 @@ import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.groups.ZoneOutage;
 import dev.stowage.estimator.internal.Durations;
+import dev.stowage.estimator.internal.timeline.script.Script;
+import dev.stowage.estimator.internal.timeline.script.Timeline;
+import dev.stowage.estimator.internal.timeline.world.SimulationRun;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.state.ClusterContents;
 import io.vavr.collection.Vector;
@@ -93,11 +96,7 @@ public final class ClusterSimulator {
     }
 
     private Simulation simulate(Cluster cluster, Function<Cluster, NodeGroups> grouping, Vector<String> lostNodes) {
-        ClusterContents start = ClusterContents.of(cluster).beforeRollouts();
-        Script script = new Script(start, Timeline.eventsOf(cluster), grouping);
-        World world = new World(start, script, settings.scheduler(), trace);
-        lostNodes.forEach(world.nodes()::remove);
-        VirtualAutoscaler autoscaler = new VirtualAutoscaler(world, settings);
-        return new Run(cluster, script, world, autoscaler, progress).play(until);
+        Script script = new Script(ClusterContents.of(cluster).beforeRollouts(), Timeline.eventsOf(cluster), grouping);
+        return new SimulationRun(cluster, script, settings, lostNodes, trace, progress).play(until);
     }
 }

@@ -1,5 +1,6 @@
 package dev.stowage.estimator.timeline;
 
+import dev.stowage.estimator.internal.timeline.log.NodeLog;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -46,7 +47,7 @@ public record Usage(
     }
 
     private static BigDecimal hours(Vector<NodeHistory> nodes) {
-        return rounded(Fleet.perHour(nodes.foldLeft(
+        return rounded(NodeLog.perHour(nodes.foldLeft(
                 BigDecimal.ZERO,
                 (sum, node) -> sum.add(BigDecimal.valueOf(node.lifetime().toMillis())))));
     }

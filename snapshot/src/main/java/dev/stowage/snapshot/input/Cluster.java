@@ -119,7 +119,7 @@ public final class Cluster {
      * but has no less than its template's resources, and requires the node that its template names.
      */
     public PodInfo replacementOf(PodInfo pod) {
-        return contents.replacements().of(pod, pod.name());
+        return contents.successors().of(pod, pod.name());
     }
 
     /** A pod of each DaemonSet that would run on a new node, under the DaemonSet's name. */

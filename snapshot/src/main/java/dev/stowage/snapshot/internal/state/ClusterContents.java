@@ -8,7 +8,7 @@ import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.ObjectId;
 import dev.stowage.snapshot.internal.workloads.PodFactory;
-import dev.stowage.snapshot.internal.workloads.Replacements;
+import dev.stowage.snapshot.internal.workloads.Successors;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.PodInfo;
@@ -46,7 +46,7 @@ public record ClusterContents(
     public static final class Derived {
         private final Lazy<Map<ObjectId, List<PodInfo>>> replicas;
         private final Lazy<Map<ObjectId, List<PodInfo>>> daemons;
-        private final Replacements replacements;
+        private final Successors successors;
         private final DisruptionController budgets;
         /** The state that the budgets' own statuses describe, if this was made from it. */
         private final @Nullable FrozenSnapshot reportedOn;
@@ -59,7 +59,7 @@ public record ClusterContents(
             // Every new node needs the DaemonSets, which are not worth a look-up for each of the other pods.
             replicas = Lazy.of(() -> byController(objects, state, unbound, pod -> !pod.isDaemon()));
             daemons = Lazy.of(() -> byController(objects, state, unbound, PodInfo::isDaemon));
-            replacements = new Replacements(objects);
+            successors = new Successors(objects);
             budgets = earlier == null ? new DisruptionController(objects, state, unbound) : earlier;
             reportedOn = earlier == null ? state : null;
         }
@@ -182,8 +182,8 @@ public record ClusterContents(
                         .getOrDefault(spec.id().asController(), List.of()));
     }
 
-    public Replacements replacements() {
-        return derived.replacements;
+    public Successors successors() {
+        return derived.successors;
     }
 
     /** A name that starts with a star stands for all kinds that end in the rest. */

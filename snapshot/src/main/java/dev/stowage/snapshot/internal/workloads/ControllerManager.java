@@ -281,11 +281,11 @@ public final class ControllerManager {
     private Optional<PodInfo> successorOf(Departure departure) {
         PodInfo lost = departure.pod();
         ObjectId id = departure.controller();
-        Replacements replacements = new Replacements(state.objects());
+        Successors successors = new Successors(state.objects());
         if (!lost.isDaemon()) {
             boolean keepsName =
                     id.kind().equals("StatefulSet") || JobProgress.indexOf(lost).isPresent();
-            return Optional.of(replacements.of(lost, keepsName ? lost.name() : id.name() + "-" + freshNumber(id)));
+            return Optional.of(successors.of(lost, keepsName ? lost.name() : id.name() + "-" + freshNumber(id)));
         }
         return PodFactory.nodeOf(lost)
                 .flatMap(state.snapshot()::getNodeInfo)
@@ -293,7 +293,7 @@ public final class ControllerManager {
                         && daemonsOf(node.name()).stream()
                                 .noneMatch(pod -> Objects.equals(pod.owner(), lost.owner())
                                         && pod.namespace().equals(lost.namespace())))
-                .map(node -> PodFactory.pinned(replacements.of(lost, id.name() + "-" + node.name()), node.name()));
+                .map(node -> PodFactory.pinned(successors.of(lost, id.name() + "-" + node.name()), node.name()));
     }
 
     /** Takes one rollout a step further, or tries one workload's refused pods again. False if there was nothing to try. */

@@ -1,4 +1,4 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.script;
 
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
@@ -29,9 +29,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's Timelines, converted and checked to the end, so that no bad event can come up during a run. */
-final class Script {
+public final class Script {
     /** What happens at one time, and the node groups from then on if it changes them. */
-    record Step(
+    public record Step(
             Duration at, List<Timeline.Deleted> deletes, List<Timeline.Applied> applies, Optional<NodeGroups> groups) {}
 
     private final Function<Cluster, NodeGroups> grouping;
@@ -51,7 +51,7 @@ final class Script {
     private boolean hadDeclaredGroups;
 
     /** Throws an {@link InputException} with the file and field of the first bad event. */
-    Script(ClusterContents cluster, List<Timeline.Event> events, Function<Cluster, NodeGroups> grouping) {
+    public Script(ClusterContents cluster, List<Timeline.Event> events, Function<Cluster, NodeGroups> grouping) {
         this.grouping = grouping;
         Stream.concat(
                         cluster.state().nodes().stream()
@@ -193,32 +193,32 @@ final class Script {
         return groups;
     }
 
-    NodeGroups groupsAtStart() {
+    public NodeGroups groupsAtStart() {
         return groupsAtStart;
     }
 
-    List<Step> steps() {
+    public List<Step> steps() {
         return steps;
     }
 
     /** Whether an absent object of this kind is absent, even if the input leaves the kind out: the Timeline says when they come. */
-    boolean knows(String kind) {
+    public boolean knows(String kind) {
         return knownKinds.contains(kind);
     }
 
-    boolean applies(ObjectId object) {
+    public boolean applies(ObjectId object) {
         return appliedObjects.contains(object);
     }
 
-    boolean deletes(ObjectKey pod) {
+    public boolean deletes(ObjectKey pod) {
         return deletedPods.contains(pod);
     }
 
-    Set<String> warnings() {
+    public Set<String> warnings() {
         return warnings;
     }
 
-    List<UnevaluatedObject> notEvaluated() {
+    public List<UnevaluatedObject> notEvaluated() {
         return notEvaluated;
     }
 }

@@ -1,5 +1,8 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.world;
 
+import dev.stowage.estimator.internal.timeline.log.Logbook;
+import dev.stowage.estimator.internal.timeline.log.PodLog;
+import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.framework.ClusterChange;
 import dev.stowage.simulator.framework.Verdict;

@@ -1,4 +1,4 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.log;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,15 +10,15 @@ import java.util.Optional;
 import java.util.TreeSet;
 
 /** The virtual clock, and what is to happen at which time. Things of one time happen in the order in which they were added. */
-final class Agenda implements InstantSource {
-    record Item(Duration at, long turn, Runnable action) {}
+public final class Agenda implements InstantSource {
+    public record Item(Duration at, long turn, Runnable action) {}
 
     private final TreeSet<Item> items =
             new TreeSet<>(Comparator.comparing(Item::at).thenComparingLong(Item::turn));
     private Duration now = Duration.ZERO;
     private long turns;
 
-    Duration now() {
+    public Duration now() {
         return now;
     }
 
@@ -27,30 +27,30 @@ final class Agenda implements InstantSource {
         return Instant.EPOCH.plus(now);
     }
 
-    static Duration timeOf(Instant instant) {
+    public static Duration timeOf(Instant instant) {
         return Duration.between(Instant.EPOCH, instant);
     }
 
-    Item after(Duration delay, Runnable action) {
+    public Item after(Duration delay, Runnable action) {
         Item item = new Item(now.plus(delay), turns++, action);
         items.add(item);
         return item;
     }
 
-    void cancel(Item item) {
+    public void cancel(Item item) {
         items.remove(item);
     }
 
-    Optional<Duration> next() {
+    public Optional<Duration> next() {
         return items.isEmpty() ? Optional.empty() : Optional.of(items.first().at());
     }
 
-    void jumpTo(Duration time) {
+    public void jumpTo(Duration time) {
         now = time;
     }
 
     /** Does the first thing that is due, and tells whether there was one. */
-    boolean runOne() {
+    public boolean runOne() {
         if (items.isEmpty() || items.first().at().compareTo(now) > 0) {
             return false;
         }

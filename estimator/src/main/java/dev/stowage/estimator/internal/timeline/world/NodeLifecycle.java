@@ -1,8 +1,10 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.world;
 
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
 import dev.stowage.estimator.groups.Offering;
+import dev.stowage.estimator.internal.timeline.script.Script;
+import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.ObjectId;
 import dev.stowage.snapshot.internal.state.ObjectTables;
@@ -42,7 +44,7 @@ final class NodeLifecycle {
                         new ObjectKey("", given.name()),
                         before.map(old -> merged(given, old)).orElse(given));
         NodeSpec node = world.snapshot().nodeInfo(given.name()).spec();
-        world.fleet().join(node);
+        world.nodeLog().join(node);
         world.controllers().nodeApplied(before, node);
     }
 
@@ -67,16 +69,16 @@ final class NodeLifecycle {
     /** Orders a node, which joins the cluster after its group's start-up time. */
     void buy(Offering offering) {
         NodeTemplate template = offering.template();
-        String name = world.fleet().order(offering);
+        String name = world.nodeLog().order(offering);
         world.logbook().changed();
         world.agenda().after(offering.group().startupTime(), () -> {
             // The Timeline may have deleted the node on its way, or applied one of its name.
-            if (world.fleet().isStarting(name)) {
+            if (world.nodeLog().isStarting(name)) {
                 NodeInfo node = template.emptyNode(name);
                 world.logbook().trace(TraceEntry.Kind.NODE_READY, name, () -> "");
                 world.logbook().changed();
                 world.live().addNode(node);
-                world.fleet().join(node.spec());
+                world.nodeLog().join(node.spec());
                 template.daemons().stream()
                         .filter(this::isKnownOnlyByItsPods)
                         .forEach(pod -> world.pods()
@@ -89,7 +91,7 @@ final class NodeLifecycle {
     /** A member that the input shows as starting, and that pods count on, gets ready unless the Timeline has a say about it. */
     void await(String name) {
         if (awaited.add(name) && !script.applies(new ObjectId("Node", new ObjectKey("", name)))) {
-            world.fleet()
+            world.nodeLog()
                     .groups()
                     .groupOf(world.snapshot().nodeInfo(name).spec())
                     .ifPresent(group -> world.agenda()
@@ -133,7 +135,7 @@ final class NodeLifecycle {
             world.live().deleteNode(name);
         }
         world.logbook().changed();
-        return world.fleet().leave(name);
+        return world.nodeLog().leave(name);
     }
 
     /** Whether a template's pod is a static one, or of a DaemonSet that only the group's members show. */

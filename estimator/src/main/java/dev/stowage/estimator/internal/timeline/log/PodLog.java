@@ -1,7 +1,8 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.log;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stowage.estimator.timeline.PodHistory;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.loop.Placement;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What has become of each pod that was ever without a node. */
-final class PodLog {
+public final class PodLog {
     private static final class Entry {
         final Duration createdAt;
         PodInfo pod;
@@ -43,24 +44,24 @@ final class PodLog {
     private final List<Entry> entries = new ArrayList<>();
     private final Map<ObjectKey, Entry> open = new HashMap<>();
 
-    PodLog(Agenda agenda) {
+    public PodLog(Agenda agenda) {
         this.agenda = agenda;
     }
 
     /** One node's reasons would mislead where several plugins rejected the pod, so then they are only named. */
-    static String wordsOf(Placement refusal) {
+    public static String wordsOf(Placement refusal) {
         Verdict verdict = refusal.verdict();
         return refusal.rejectedBy().size() > 1
                 ? "rejected by " + String.join(", ", refusal.rejectedBy())
                 : (verdict.plugin().isEmpty() ? "" : verdict.plugin() + ": ") + String.join("; ", verdict.reasons());
     }
 
-    int size() {
+    public int size() {
         return entries.size();
     }
 
     /** A pod is without a node, as new or changed. Its wait starts when it has no gates. */
-    void pending(PodInfo pod) {
+    public void pending(PodInfo pod) {
         Entry entry = open.get(pod.key());
         if (entry == null) {
             entry = new Entry(pod, agenda.now());
@@ -73,21 +74,21 @@ final class PodLog {
         }
     }
 
-    void attempted(PodInfo pod, Optional<Placement> refusal) {
+    public void attempted(PodInfo pod, Optional<Placement> refusal) {
         Entry entry = requireNonNull(open.get(pod.key()));
         entry.attempts++;
         entry.lastRefusal = refusal;
     }
 
     /** Does nothing for a pod that came with its node. */
-    void bound(PodInfo pod, String node) {
+    public void bound(PodInfo pod, String node) {
         end(pod).ifPresent(entry -> {
             entry.node = Optional.of(node);
             entry.lastRefusal = Optional.empty();
         });
     }
 
-    void left(PodInfo pod) {
+    public void left(PodInfo pod) {
         end(pod);
     }
 
@@ -98,12 +99,12 @@ final class PodLog {
     }
 
     /** The pods whose last attempt gave no answer. */
-    Vector<NotEvaluated> notEvaluated() {
+    public Vector<NotEvaluated> notEvaluated() {
         return Vector.ofAll(entries.stream().flatMap(entry -> entry.doubt().stream()));
     }
 
     /** The pods that were pending and have an answer, by the time of their creation. */
-    Vector<PodHistory> histories(Duration end) {
+    public Vector<PodHistory> histories(Duration end) {
         return Vector.ofAll(entries.stream()
                 .filter(entry -> entry.pendingSince.isPresent() && entry.doubt().isEmpty())
                 .map(entry -> new PodHistory(

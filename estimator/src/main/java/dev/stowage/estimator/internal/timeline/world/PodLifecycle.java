@@ -1,5 +1,9 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.world;
 
+import dev.stowage.estimator.internal.timeline.log.Agenda;
+import dev.stowage.estimator.internal.timeline.script.RunTime;
+import dev.stowage.estimator.internal.timeline.script.Script;
+import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DraSnapshot;

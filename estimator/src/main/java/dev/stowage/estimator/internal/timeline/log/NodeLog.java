@@ -1,4 +1,4 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.log;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,6 +6,7 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.autoscaler.ScalingView.Order;
+import dev.stowage.estimator.timeline.NodeHistory;
 import dev.stowage.snapshot.model.NodeSpec;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
@@ -24,7 +25,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The node groups as they stand, the nodes on their way, and what each node has cost since it was ordered. */
-final class Fleet {
+public final class NodeLog {
     private static final BigDecimal MILLIS_PER_HOUR = BigDecimal.valueOf(3_600_000);
 
     private static final class Account {
@@ -64,16 +65,16 @@ final class Fleet {
     private final Map<String, Integer> ordered = new HashMap<>();
     private @Nullable NodeGroups groups;
 
-    Fleet(Agenda agenda) {
+    public NodeLog(Agenda agenda) {
         this.agenda = agenda;
     }
 
-    NodeGroups groups() {
+    public NodeGroups groups() {
         return requireNonNull(groups);
     }
 
     /** From now on, nodes cost what these groups say. */
-    void regroup(NodeGroups changed) {
+    public void regroup(NodeGroups changed) {
         groups = changed;
         open.values().forEach(this::reprice);
     }
@@ -88,7 +89,7 @@ final class Fleet {
     }
 
     /** Returns the new node's name, which no node has had. */
-    String order(Offering offering) {
+    public String order(Offering offering) {
         NodeGroup group = offering.group();
         String name;
         do {
@@ -99,13 +100,13 @@ final class Fleet {
         return name;
     }
 
-    void adopt(NodeSpec node) {
+    public void adopt(NodeSpec node) {
         enter(node, NodeHistory.Origin.INPUT);
         join(node);
     }
 
     /** The node is in the cluster now, as new or changed. */
-    void join(NodeSpec node) {
+    public void join(NodeSpec node) {
         Account account =
                 Objects.requireNonNullElseGet(open.get(node.name()), () -> enter(node, NodeHistory.Origin.TIMELINE));
         starting.remove(node.name());
@@ -123,7 +124,7 @@ final class Fleet {
     }
 
     /** Tells whether there was such a node. */
-    boolean leave(String name) {
+    public boolean leave(String name) {
         starting.remove(name);
         Account account = open.remove(name);
         if (account != null) {
@@ -133,22 +134,22 @@ final class Fleet {
     }
 
     /** How many nodes the group has, with those on their way. */
-    int sizeOf(String group) {
+    public int sizeOf(String group) {
         return (int) open.values().stream()
                 .filter(account -> account.group.equals(Optional.of(group)))
                 .count();
     }
 
-    boolean isStarting(String name) {
+    public boolean isStarting(String name) {
         return starting.containsKey(name);
     }
 
-    Collection<Order> starting() {
+    public Collection<Order> starting() {
         return starting.values();
     }
 
-    /** Closes the books. */
-    Vector<NodeHistory> histories(Duration end) {
+    /** Bills every node up to the end of the run. */
+    public Vector<NodeHistory> histories(Duration end) {
         return Vector.ofAll(accounts).map(account -> {
             Duration until = account.removedAt.orElse(end);
             account.billUntil(until);
@@ -160,11 +161,11 @@ final class Fleet {
                     account.readyAt,
                     account.removedAt,
                     until.minus(account.since),
-                    account.billed.filter(unused -> account.price.isPresent()).map(Fleet::perHour));
+                    account.billed.filter(unused -> account.price.isPresent()).map(NodeLog::perHour));
         });
     }
 
-    static BigDecimal perHour(BigDecimal perMillisecond) {
+    public static BigDecimal perHour(BigDecimal perMillisecond) {
         return perMillisecond.divide(MILLIS_PER_HOUR, 10, RoundingMode.HALF_UP);
     }
 }

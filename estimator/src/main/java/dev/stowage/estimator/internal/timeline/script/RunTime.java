@@ -1,4 +1,4 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.script;
 
 import dev.stowage.estimator.internal.Durations;
 import dev.stowage.snapshot.internal.convert.Fields;
@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** How long a pod runs once it is bound, by its annotation. Without one it runs until something removes it. */
-final class RunTime {
+public final class RunTime {
     static final String ANNOTATION = "stowage.dev/run-time";
 
     /** Their pods have {@code restartPolicy: Always}: a container that ends starts again, and the pod keeps its node. */
@@ -25,12 +25,12 @@ final class RunTime {
 
     private RunTime() {}
 
-    static Optional<Duration> of(PodInfo pod) {
+    public static Optional<Duration> of(PodInfo pod) {
         return stated(pod).filter(unused -> !restarts(pod));
     }
 
     /** Refuses a run time that cannot be read, warns of one that has no effect, and returns the pod. */
-    static PodInfo check(PodInfo pod, Set<String> warnings) {
+    public static PodInfo check(PodInfo pod, Set<String> warnings) {
         if (stated(pod).isPresent() && restarts(pod)) {
             Owner workload = pod.workload();
             warnings.add("the pods of " + workload.kind() + " " + pod.namespace() + "/" + workload.name()

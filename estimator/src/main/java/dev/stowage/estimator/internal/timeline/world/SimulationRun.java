@@ -1,9 +1,18 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.world;
 
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.internal.Durations;
+import dev.stowage.estimator.internal.timeline.log.Agenda;
+import dev.stowage.estimator.internal.timeline.log.Logbook;
+import dev.stowage.estimator.internal.timeline.script.Script;
+import dev.stowage.estimator.timeline.PodHistory;
+import dev.stowage.estimator.timeline.Progress;
+import dev.stowage.estimator.timeline.Simulation;
+import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.queue.SchedulingQueue;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.state.ClusterContents;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
@@ -16,7 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One run: moves the clock from each time at which something happens to the next. Used once. */
-final class Run {
+public final class SimulationRun {
     /** The flush is a safety net that cures nothing in a cluster at rest. After so long without a change, the clock skips it. */
     private static final Duration FLUSHES_PLAYED = Duration.ofHours(1);
 
@@ -31,17 +40,25 @@ final class Run {
     private final Consumer<Progress> progress;
     private int played;
 
-    Run(Cluster cluster, Script script, World world, VirtualAutoscaler autoscaler, Consumer<Progress> progress) {
+    /** The lost nodes are deleted at second 0. */
+    public SimulationRun(
+            Cluster cluster,
+            Script script,
+            Settings settings,
+            Vector<String> lostNodes,
+            Optional<Consumer<TraceEntry>> trace,
+            Consumer<Progress> progress) {
         this.cluster = cluster;
         this.script = script;
-        this.world = world;
-        this.autoscaler = autoscaler;
         this.progress = progress;
+        world = new World(ClusterContents.of(cluster).beforeRollouts(), script, settings.scheduler(), trace);
+        lostNodes.forEach(world.nodes()::remove);
+        autoscaler = new VirtualAutoscaler(world, settings);
         agenda = world.agenda();
         logbook = world.logbook();
     }
 
-    Simulation play(Optional<Duration> until) {
+    public Simulation play(Optional<Duration> until) {
         script.steps().forEach(step -> agenda.after(step.at(), () -> play(step)));
         while (true) {
             settle();
@@ -101,7 +118,7 @@ final class Run {
         return earliest(others, timer);
     }
 
-    static Optional<Duration> earliest(Optional<Duration> first, Optional<Duration> second) {
+    public static Optional<Duration> earliest(Optional<Duration> first, Optional<Duration> second) {
         return Stream.concat(first.stream(), second.stream()).min(Comparator.naturalOrder());
     }
 
@@ -124,14 +141,14 @@ final class Run {
                 ending,
                 pods.filter(pod -> pod.outcome() != PodHistory.Outcome.WAITING
                         || !doubted.contains(pod.pod().key())),
-                world.fleet().histories(length),
+                world.nodeLog().histories(length),
                 autoscaler.unplaced(waiting),
                 Vector.ofAll(world.scheduler().pods(SchedulingQueue.Stage.GATED))
                         .sortBy(PodInfo::key),
                 notEvaluated,
                 Vector.ofAll(cluster.warnings())
                         .appendAll(script.warnings())
-                        .appendAll(world.fleet().groups().warnings().filter(unused -> !waiting.isEmpty()))
+                        .appendAll(world.nodeLog().groups().warnings().filter(unused -> !waiting.isEmpty()))
                         .appendAll(logbook.warnings())
                         .appendAll(NotEvaluated.partialDumpWarning(notEvaluated).stream()
                                 .toList())

@@ -1,5 +1,11 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.world;
 
+import dev.stowage.estimator.internal.timeline.log.Agenda;
+import dev.stowage.estimator.internal.timeline.log.Logbook;
+import dev.stowage.estimator.internal.timeline.log.NodeLog;
+import dev.stowage.estimator.internal.timeline.script.Script;
+import dev.stowage.estimator.internal.timeline.script.Timeline;
+import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.config.SchedulerConfiguration;
 import dev.stowage.simulator.internal.LoopBuilders;
@@ -29,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** The simulated cluster: its state and clock, its scheduler, and the parts that play its controllers. They reach each other through it. */
 final class World {
     private final Agenda agenda = new Agenda();
-    private final Fleet fleet = new Fleet(agenda);
+    private final NodeLog nodeLog = new NodeLog(agenda);
     private final Churn churn = new Churn();
     private final ClusterState state;
     private final SchedulerPluginRunner runner;
@@ -59,8 +65,8 @@ final class World {
                 .budgets(state::budgets)
                 .listener(new SchedulerEvents(pods, logbook))
                 .build();
-        fleet.regroup(script.groupsAtStart());
-        cluster.state().nodes().forEach(node -> fleet.adopt(node.spec()));
+        nodeLog.regroup(script.groupsAtStart());
+        cluster.state().nodes().forEach(node -> nodeLog.adopt(node.spec()));
         pods.adopt(cluster);
         controllers =
                 new ControllerManager(state, pods, cluster.notes().outcome().refusals());
@@ -70,7 +76,7 @@ final class World {
     void play(Script.Step step) {
         logbook.changed();
         churn.progress();
-        step.groups().ifPresent(fleet::regroup);
+        step.groups().ifPresent(nodeLog::regroup);
         for (Timeline.Deleted deleted : step.deletes()) {
             logbook.trace(TraceEntry.Kind.DELETED, deleted.id(), () -> "");
             if (!delete(deleted.kind(), deleted.id().key())) {
@@ -184,8 +190,8 @@ final class World {
         return churn;
     }
 
-    Fleet fleet() {
-        return fleet;
+    NodeLog nodeLog() {
+        return nodeLog;
     }
 
     NodeLifecycle nodes() {

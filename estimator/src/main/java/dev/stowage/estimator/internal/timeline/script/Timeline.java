@@ -1,4 +1,4 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.script;
 
 import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.internal.StrictFields;
@@ -28,27 +28,27 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Reads Timeline objects into events. It checks their form; {@link Script} checks what they do. */
-final class Timeline {
+public final class Timeline {
     /** A place in a Timeline, such as {@code spec.events[2].apply[0]}. */
-    record Place(Declaration timeline, String field) {
-        Place child(String name) {
+    public record Place(Declaration timeline, String field) {
+        public Place child(String name) {
             return new Place(timeline, field + "." + name);
         }
 
         /** Runs a conversion, and adds the file, the Timeline and this field to what goes wrong. */
-        <T> T convert(Supplier<T> conversion) {
+        public <T> T convert(Supplier<T> conversion) {
             return timeline.convert(unused -> Fields.in(field, conversion));
         }
 
-        String remark(String text) {
+        public String remark(String text) {
             return (timeline.location().isEmpty() ? "" : timeline.location() + ": ") + "Timeline " + timeline.name()
                     + ": " + field + ": " + text;
         }
     }
 
-    record Applied(Place place, ObjectEntry entry) {}
+    public record Applied(Place place, ObjectEntry entry) {}
 
-    record Deleted(Place place, Kind<?> kind, ObjectId id) {}
+    public record Deleted(Place place, Kind<?> kind, ObjectId id) {}
 
     /**
      * What happens at one time.
@@ -56,7 +56,7 @@ final class Timeline {
      * @param applies in the order in which they are applied
      * @param skipped the kinds of the objects that Stowage does not read, and that make no pods
      */
-    record Event(
+    public record Event(
             Duration at,
             List<Deleted> deletes,
             List<Applied> applies,
@@ -70,7 +70,7 @@ final class Timeline {
     private Timeline() {}
 
     /** The events of all the cluster's Timelines by time; those of one time by the Timeline's name, then as written. */
-    static List<Event> eventsOf(Cluster cluster) {
+    public static List<Event> eventsOf(Cluster cluster) {
         List<Event> events = new ArrayList<>();
         Timeline reader = new Timeline();
         for (Declaration timeline : cluster.declarations("Timeline")) {

@@ -1,4 +1,4 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.world;
 
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Unplaced;
@@ -9,7 +9,9 @@ import dev.stowage.estimator.internal.autoscaler.ScalingDecision;
 import dev.stowage.estimator.internal.autoscaler.ScalingDecision.Purchase;
 import dev.stowage.estimator.internal.autoscaler.ScalingMemory;
 import dev.stowage.estimator.internal.autoscaler.ScalingView;
+import dev.stowage.estimator.internal.timeline.log.Agenda;
 import dev.stowage.estimator.plan.Plan;
+import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -44,7 +46,7 @@ final class VirtualAutoscaler {
 
     /** Empty if no look would lead to anything unless the cluster changes. */
     Optional<Duration> nextLook() {
-        if (world.fleet().groups().all().isEmpty()) {
+        if (world.nodeLog().groups().all().isEmpty()) {
             return Optional.empty();
         }
         Duration now = world.agenda().now();
@@ -74,9 +76,9 @@ final class VirtualAutoscaler {
     private ScalingView view() {
         return new ScalingView(
                 world.dump(),
-                world.fleet().groups(),
+                world.nodeLog().groups(),
                 world.logbook().version(),
-                Vector.ofAll(world.fleet().starting()),
+                Vector.ofAll(world.nodeLog().starting()),
                 node -> true,
                 Map.of(),
                 Set.of());
@@ -91,7 +93,7 @@ final class VirtualAutoscaler {
             remove(failure.node(), failure.group(), failure.cause());
         }
         Set<String> backedOff = memory.backedOffGroups(world.agenda().instant());
-        for (NodeGroup group : world.fleet().groups().all()) {
+        for (NodeGroup group : world.nodeLog().groups().all()) {
             Vector<Purchase> bought = growth.purchases()
                     .filter(purchase -> purchase.offering().group().equals(group));
             if (bought.isEmpty() || backedOff.contains(group.name())) {
@@ -132,7 +134,7 @@ final class VirtualAutoscaler {
         world.churn()
                 .note(
                         "nodes of the group " + group + " are added and removed",
-                        world.fleet().sizeOf(group));
+                        world.nodeLog().sizeOf(group));
         world.nodes().remove(node);
     }
 

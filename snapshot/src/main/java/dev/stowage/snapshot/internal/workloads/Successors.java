@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Makes the pod that a controller creates in place of an evicted one. Safe for several threads. */
-public final class Replacements {
+public final class Successors {
     private final ObjectTables objects;
     private final Map<ObjectId, PodInfo> templates = new ConcurrentHashMap<>();
 
-    public Replacements(ObjectTables objects) {
+    public Successors(ObjectTables objects) {
         this.objects = objects;
     }
 

@@ -1,6 +1,8 @@
-package dev.stowage.estimator.timeline;
+package dev.stowage.estimator.internal.timeline.log;
 
 import dev.stowage.estimator.internal.Durations;
+import dev.stowage.estimator.internal.timeline.script.Timeline;
+import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.snapshot.internal.workloads.PodWriter;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
@@ -12,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** What a run writes down: its pods, its warnings, its trace if one is wanted, and when anything last changed. */
-final class Logbook {
+public final class Logbook {
     private static final int MISSES_LISTED = 10;
 
     private final Agenda agenda;
@@ -23,36 +25,36 @@ final class Logbook {
     private long version;
     private Duration lastChange = Duration.ZERO;
 
-    Logbook(Agenda agenda, Optional<Consumer<TraceEntry>> trace) {
+    public Logbook(Agenda agenda, Optional<Consumer<TraceEntry>> trace) {
         this.agenda = agenda;
         this.trace = trace;
         pods = new PodLog(agenda);
     }
 
-    PodLog pods() {
+    public PodLog pods() {
         return pods;
     }
 
     /** The cluster has changed. */
-    void changed() {
+    public void changed() {
         version++;
         lastChange = agenda.now();
     }
 
     /** Differs whenever the cluster has changed. */
-    long version() {
+    public long version() {
         return version;
     }
 
-    Duration lastChange() {
+    public Duration lastChange() {
         return lastChange;
     }
 
-    void trace(TraceEntry.Kind kind, Object subject, Supplier<String> detail) {
+    public void trace(TraceEntry.Kind kind, Object subject, Supplier<String> detail) {
         trace.ifPresent(reader -> reader.accept(new TraceEntry(agenda.now(), kind, subject.toString(), detail.get())));
     }
 
-    void left(PodInfo pod, Optional<String> node, PodWriter.Cause cause) {
+    public void left(PodInfo pod, Optional<String> node, PodWriter.Cause cause) {
         changed();
         pods.left(pod);
         TraceEntry.Kind kind = switch (cause) {
@@ -63,18 +65,18 @@ final class Logbook {
         trace(kind, pod, () -> node.map(name -> "on " + name).orElse("without a node"));
     }
 
-    void warn(String warning) {
+    public void warn(String warning) {
         warnings.add(warning);
     }
 
     /** An event found nothing to act on. */
-    void miss(Timeline.Place place, String problem) {
+    public void miss(Timeline.Place place, String problem) {
         if (++misses <= MISSES_LISTED) {
             warn(place.remark(problem + " at " + Durations.format(agenda.now())));
         }
     }
 
-    Vector<String> warnings() {
+    public Vector<String> warnings() {
         Vector<String> listed = Vector.ofAll(warnings);
         return misses > MISSES_LISTED
                 ? listed.append(
