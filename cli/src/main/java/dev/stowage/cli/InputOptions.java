@@ -56,8 +56,11 @@ final class InputOptions {
             names = "--lose-nodes",
             paramLabel = "SELECTOR",
             description =
-                    "Takes away the nodes with these labels, such as a zone. Their controlled pods are pending again. May be repeated.")
+                    "Loses the nodes with these labels, so that their pods are pending again. A lost zone's Nodes stay registered and unreachable. May be repeated.")
     List<String> lostNodes = new ArrayList<>();
+
+    @Option(names = "--delete-lost-nodes", description = "Asks about the time after a lost zone's Nodes are deleted.")
+    boolean deletesLostNodes;
 
     @Option(names = "--no-dra", description = "Ignores resource claims and devices.")
     boolean noDra;
@@ -84,8 +87,15 @@ final class InputOptions {
     }
 
     Optional<NodeLoss> lossIn(Cluster cluster) {
+        if (lostNodes.isEmpty()) {
+            if (deletesLostNodes) {
+                throw new InputException("--delete-lost-nodes: no node is lost; say which with --lose-nodes");
+            }
+            return Optional.empty();
+        }
         try {
-            return lostNodes.isEmpty() ? Optional.empty() : Optional.of(NodeLoss.of(cluster, lostNodes));
+            return Optional.of(
+                    deletesLostNodes ? NodeLoss.afterDeletion(cluster, lostNodes) : NodeLoss.of(cluster, lostNodes));
         } catch (InputException problem) {
             throw problem.at("--lose-nodes");
         }

@@ -69,8 +69,26 @@ class SimulateCommandTest {
     }
 
     @Test
+    void aZoneThatIsDownHoldsASpreadInASimulationToo() {
+        Path platform = TestFiles.example("platform/cluster.yaml");
+        String zone = "--lose-nodes=topology.kubernetes.io/zone=zone-a";
+
+        assertThat(Run.of("simulate", platform, zone, "--until=5m").out()).contains("shop/web (4 pods)");
+        assertThat(Run.of("simulate", platform, zone, "--until=5m", "--delete-lost-nodes")
+                        .out())
+                .contains("1 pod still waiting");
+    }
+
+    @Test
     void lostNodesGoAtTheStartAndTheirZoneGetsNoNewOnes() {
-        JsonNode answer = Run.of("simulate", SHOP, "--lose-nodes", "topology.kubernetes.io/zone=zone-a", "-o", "json")
+        JsonNode answer = Run.of(
+                        "simulate",
+                        SHOP,
+                        "--lose-nodes",
+                        "topology.kubernetes.io/zone=zone-a",
+                        "--delete-lost-nodes",
+                        "-o",
+                        "json")
                 .json();
         assertThat(answer.get("nodes")
                         .valueStream()

@@ -70,6 +70,15 @@ class WhatIfTest {
     }
 
     @Test
+    void anOutageShowsEachWorkloadsReplicasAndBudget() {
+        assertThat(Run.of("plan", CLUSTER, "--lose-nodes", ZONE_A).out())
+                .containsPattern("Deployment shop/web +12 +8 +0 +holds: web needs 6 ready and has 8");
+        assertThat(Run.of("plan", CLUSTER, "--lose-nodes", ZONE_A, "--delete-lost-nodes")
+                        .out())
+                .containsPattern("Deployment shop/web +12 +8 +4 ");
+    }
+
+    @Test
     void aLostPodHasUsedItsBudget() {
         JsonNode drain = Run.of("drain", CLUSTER, "--lose-nodes", ZONE_A, "--node", "data-b1", "-ojson")
                 .json();

@@ -87,12 +87,12 @@ public final class ClusterSimulator {
         return simulate(cluster, grouping, Vector.empty());
     }
 
-    /** Starts from the cluster as it was, and deletes the lost nodes at second 0. The zones that are down stay down. */
+    /** Nodes that are deleted go at second 0, and unreachable ones are so from the start. The zones that are down stay down. */
     public Simulation simulate(NodeLoss loss) {
-        return simulate(
-                loss.before().withWarnings(loss.after().warnings()),
-                now -> ZoneOutage.in(loss.zones(), grouping.apply(now), now),
-                loss.nodes());
+        Function<Cluster, NodeGroups> surviving = now -> ZoneOutage.in(loss.zones(), grouping.apply(now), now);
+        return loss.unreachable().isEmpty()
+                ? simulate(loss.before(), surviving, loss.nodes())
+                : simulate(loss.after(), surviving, Vector.empty());
     }
 
     private Simulation simulate(Cluster cluster, Function<Cluster, NodeGroups> grouping, Vector<String> lostNodes) {

@@ -51,6 +51,11 @@ public record PodState(
         return new PodState(Phase.PLANNED, null, false, false, null, gates, null);
     }
 
+    /** The state of a pod whose kubelet no longer answers, and which may have been evicted for that. */
+    public PodState unready(boolean evicted) {
+        return new PodState(phase, nodeName, false, terminating || evicted, nominatedNode, gates, resized, startedAt);
+    }
+
     public PodState withNominatedNode(@Nullable String node) {
         return new PodState(phase, nodeName, ready, terminating, node, gates, resized, startedAt);
     }

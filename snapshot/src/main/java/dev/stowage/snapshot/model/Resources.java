@@ -117,6 +117,13 @@ public final class Resources {
         return new Resources(names, changed);
     }
 
+    /** A node's resources, with room for no pod. */
+    public Resources withoutPods() {
+        long[] changed = amounts.clone();
+        changed[positionOf(PODS, 0)] = 0;
+        return new Resources(names, changed);
+    }
+
     /** The amounts that are not zero, by name. */
     public SortedMap<String, Long> toMap() {
         SortedMap<String, Long> map = new TreeMap<>();

@@ -7,6 +7,7 @@ import dev.stowage.cli.internal.document.NodeChart;
 import dev.stowage.cli.internal.document.Table;
 import dev.stowage.cli.internal.document.Text;
 import dev.stowage.cli.internal.document.Tree;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.Estimate;
 import dev.stowage.estimator.GroupEstimate;
@@ -14,12 +15,14 @@ import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.internal.Phrases;
+import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.Map;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.Comparator;
+import java.util.Optional;
 
 /** The answer of {@code stowage estimate}, for so many pending pods. Its document has the best few groups unless {@code showsAll}. */
 public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy, boolean showsAll) implements Answer {
@@ -166,6 +169,16 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy, 
             }
         });
         return table;
+    }
+
+    @Override
+    public Optional<Seq<PodInfo>> placedPods() {
+        return Optional.of(estimate.groups()
+                .sorted(BEST_FIRST)
+                .take(1)
+                .flatMap(GroupEstimate::placements)
+                .appendAll(estimate.fitOnExisting())
+                .map(Assignment::pod));
     }
 
     @Override

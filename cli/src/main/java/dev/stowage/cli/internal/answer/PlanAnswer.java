@@ -5,12 +5,14 @@ import dev.stowage.cli.internal.document.Money;
 import dev.stowage.cli.internal.document.NodeChart;
 import dev.stowage.cli.internal.document.Table;
 import dev.stowage.cli.internal.document.Tree;
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.ScaleUp;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.internal.Phrases;
+import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
@@ -119,6 +121,11 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
                     group.costPerHour()));
         }
         return table;
+    }
+
+    @Override
+    public Optional<Seq<PodInfo>> placedPods() {
+        return Optional.of(plan.placements().map(Assignment::pod));
     }
 
     @Override

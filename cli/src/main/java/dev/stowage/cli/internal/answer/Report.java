@@ -18,9 +18,7 @@ import java.util.Optional;
 public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss) {
     public Tree tree() {
         Tree tree = new Tree().put("apiVersion", "stowage.dev/v1").put("kind", answer.kind());
-        loss.ifPresent(lost -> tree.put("lostNodes", lost.nodes())
-                .put("lostPods", lost.lost())
-                .put("recreatedPods", lost.recreated()));
+        loss.ifPresent(lost -> tree.putAll(new LossReport(lost, answer).fields()));
         Seq<Tree> forOneGroup = answer.notEvaluatedByGroup()
                 .toVector()
                 .flatMap(group -> group._2.map(entry -> notEvaluated(entry).put("group", group._1)));
@@ -45,12 +43,7 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss) {
         if (!answer.assumptions().isEmpty()) {
             document.caveat("This assumes that " + answer.assumptions().mkString(", and that ") + ".");
         }
-        loss.ifPresent(lost -> document.note(
-                        "After losing " + Phrases.count(lost.nodes().size(), "node") + " ("
-                                + Phrases.some(lost.nodes().toJavaStream()) + "): "
-                                + Phrases.count(lost.recreated().size(), "pod") + " pending again, "
-                                + lost.lost().size() + " lost.")
-                .section("Lost, since no controller creates them again", Block.list(lost.lost())));
+        loss.ifPresent(lost -> new LossReport(lost, answer).addTo(document));
         document.section("Not evaluated, and so in no figure", PodBlocks.notEvaluated(answer.notEvaluated()));
         answer.notEvaluatedByGroup()
                 .forEach((group, entries) ->
@@ -76,7 +69,8 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss) {
         if (answer.leavesPodsUnplaced()) {
             return Optional.of("not every pod has a place");
         }
-        return loss.filter(lost -> !lost.lost().isEmpty())
-                .map(lost -> Phrases.count(lost.lost().size(), "pod") + " would be lost for good");
+        return loss.map(lost -> lost.lost().size() + lost.stuck().size())
+                .filter(pods -> pods > 0)
+                .map(pods -> Phrases.count(pods, "pod") + " of the lost nodes would not be created again");
     }
 }

@@ -68,7 +68,8 @@ public final class PlacementRules {
                         "",
                         Taint.NO_SCHEDULE,
                         Taint.PREFER_NO_SCHEDULE,
-                        Taint.NO_EXECUTE));
+                        Taint.NO_EXECUTE),
+                toleration.getTolerationSeconds() != null);
     }
 
     /** For a pod with these labels in this namespace. */
