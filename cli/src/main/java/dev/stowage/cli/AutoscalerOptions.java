@@ -15,13 +15,6 @@ final class AutoscalerOptions {
             description = "The time between two looks of the autoscaler. 10s by default.")
     Duration scanInterval = Settings.defaults().scanInterval();
 
-    @Option(
-            names = "--max-node-provision-time",
-            paramLabel = "TIME",
-            converter = TimeSpan.class,
-            description = "How long a new node may take to be usable. 15m by default.")
-    Duration provisionTime = Settings.defaults().provisionTime();
-
     @Mixin
     PlanOptions planning = new PlanOptions();
 
@@ -49,12 +42,11 @@ final class AutoscalerOptions {
     Settings applyTo(Settings given) {
         Settings settings = eviction.applyTo(planning.applyTo(given, limits))
                 .withScanInterval(aboveZero("--scan-interval", scanInterval))
-                .withProvisionTime(aboveZero("--max-node-provision-time", provisionTime))
                 .withUnneededTime(unneededTime);
         return scalesDown ? settings : settings.withoutScaleDown();
     }
 
-    private static Duration aboveZero(String flag, Duration time) {
+    static Duration aboveZero(String flag, Duration time) {
         if (time.isZero()) {
             throw new InputException(flag + ": \"0s\" is not a time above zero");
         }

@@ -54,8 +54,15 @@ final class GroupOptions {
     private @Nullable GroupFinder finder;
 
     NodeGroups of(Cluster cluster) {
+        return chosen(all(cluster));
+    }
+
+    NodeGroups all(Cluster cluster) {
         checkLabel(cluster);
-        NodeGroups groups = finder().find(cluster);
+        return finder().find(cluster);
+    }
+
+    NodeGroups chosen(NodeGroups groups) {
         return names.isEmpty() ? groups : groups.only(names);
     }
 

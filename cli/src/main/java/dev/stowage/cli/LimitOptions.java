@@ -1,9 +1,16 @@
 package dev.stowage.cli;
 
 import dev.stowage.estimator.Limiter;
+import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.internal.Accelerators;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.model.InputException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +18,7 @@ import picocli.CommandLine.Option;
 
 /** The Cluster Autoscaler's limits, under its flag names. All are off by default. */
 final class LimitOptions {
-    private static final Pattern RANGE = Pattern.compile("(?:\\d{1,9}:)?(\\d{1,9})");
+    private static final Pattern RANGE = Pattern.compile("(?:(\\d{1,9}):)?(\\d{1,9})");
 
     @Option(
             names = "--max-nodes-total",
@@ -58,7 +65,7 @@ final class LimitOptions {
             limiters.add(Limiter.memoryTotal(maximum("--memory-total", memoryTotal) << 30));
         }
         for (String total : gpuTotals) {
-            String type = total.matches("\\d+(:\\d+)?") ? "" : total.substring(0, total.indexOf(':') + 1);
+            String type = typePrefix(total);
             long most = maximum("--gpu-total", total.substring(type.length()));
             limiters.add(
                     type.isEmpty()
@@ -66,6 +73,41 @@ final class LimitOptions {
                             : Limiter.gpuTotal(type.substring(0, type.length() - 1), most));
         }
         return Limiter.all(limiters);
+    }
+
+    /** The type with its colon, or an empty string. */
+    private static String typePrefix(String total) {
+        return total.matches("\\d+(:\\d+)?") ? "" : total.substring(0, total.indexOf(':') + 1);
+    }
+
+    /** Refuses a limit on a type of GPU that no node has or could have, which would limit nothing. */
+    void checkGpuTypes(Cluster cluster, NodeGroups groups) {
+        List<String> wanted = gpuTotals.stream()
+                .map(LimitOptions::typePrefix)
+                .filter(prefix -> !prefix.isEmpty())
+                .map(prefix -> prefix.substring(0, prefix.length() - 1))
+                .toList();
+        if (wanted.isEmpty()) {
+            return;
+        }
+        SortedSet<String> known = new TreeSet<>();
+        cluster.state().nodes().forEach(node -> known.addAll(Accelerators.gpuTypesOn(node)));
+        groups.all()
+                .flatMap(NodeGroup::offerings)
+                .forEach(offering ->
+                        known.addAll(Accelerators.gpuTypesOn(offering.template().emptyNode("new"))));
+        for (String type : wanted) {
+            boolean comesLater = cluster.declarations("Timeline").stream()
+                    .anyMatch(timeline -> timeline.object()
+                            .getAdditionalProperties()
+                            .toString()
+                            .contains(type));
+            if (!known.contains(type) && !comesLater) {
+                String hint = Suggestions.didYouMean(type, known);
+                throw new InputException("--gpu-total: no node or group has GPUs of the type \"" + type + "\""
+                        + (hint.isEmpty() && !known.isEmpty() ? "; the types are " + String.join(", ", known) : hint));
+            }
+        }
     }
 
     private static int notNegative(String flag, int value) {
@@ -82,6 +124,10 @@ final class LimitOptions {
             throw new InputException(
                     flag + ": \"" + range + "\" is not MAX or MIN:MAX in whole numbers, such as 0:320");
         }
-        return Long.parseLong(parts.group(1));
+        long most = Long.parseLong(parts.group(2));
+        if (parts.group(1) != null && Long.parseLong(parts.group(1)) > most) {
+            throw new InputException(flag + ": in \"" + range + "\" the minimum is above the maximum; write MIN:MAX");
+        }
+        return most;
     }
 }

@@ -11,6 +11,8 @@ import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.Phrases;
+import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.convert.Timestamps;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +50,14 @@ abstract class Question implements Callable<Integer> {
             description = "Exits with 1 if a pod is left without a node, or is not evaluated.")
     boolean failOnUnplaced;
 
+    @Option(
+            names = "--now",
+            paramLabel = "TIME",
+            description =
+                    "The time at which ages are judged, such as 2026-03-20T12:00:00Z. By default, the newest in the input.")
+    @Nullable
+    String now;
+
     private ProgressListener progress = ProgressListener.NONE;
     private @Nullable Cluster loaded;
     private Optional<NodeLoss> loss = Optional.empty();
@@ -61,13 +71,27 @@ abstract class Question implements Callable<Integer> {
 
     /** The settings that all commands share, to which each adds its own options. */
     final Settings settings() {
-        return scheduler.settings().withProgress(progress);
+        Settings settings = scheduler.settings().withProgress(progress);
+        Settings timed = Fields.in("--now", () -> Timestamps.parse(now))
+                .map(settings::withNow)
+                .orElse(settings);
+        return loaded == null ? timed : timed.at(loaded);
     }
 
     /** The node groups, with templates derived from the nodes as they were before any was lost. */
     final NodeGroups groupsOf(GroupOptions options) {
-        NodeGroups groups = options.of(requireNonNull(loaded));
+        Cluster cluster = requireNonNull(loaded);
+        NodeGroups found = options.all(cluster);
+        checkLimits(requireNonNull(spec), cluster, found);
+        NodeGroups groups = options.chosen(found);
         return loss.map(lost -> lost.surviving(groups)).orElse(groups);
+    }
+
+    private static void checkLimits(CommandSpec options, Cluster cluster, NodeGroups groups) {
+        if (options.userObject() instanceof LimitOptions limits) {
+            limits.checkGpuTypes(cluster, groups);
+        }
+        options.mixins().values().forEach(mixin -> checkLimits(mixin, cluster, groups));
     }
 
     final Optional<NodeLoss> loss() {

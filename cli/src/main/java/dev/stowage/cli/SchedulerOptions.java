@@ -5,6 +5,7 @@ import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.config.SchedulerConfiguration;
 import io.vavr.Lazy;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -24,6 +25,13 @@ final class SchedulerOptions {
                     "Takes it that pods land where they are packed, and skips the check against the scheduler's own choices.")
     boolean assumePacked;
 
+    @Option(
+            names = "--max-node-provision-time",
+            paramLabel = "TIME",
+            converter = TimeSpan.class,
+            description = "How long a new node may take to be usable. 15m by default.")
+    Duration provisionTime = Settings.defaults().provisionTime();
+
     private final Lazy<SchedulerConfiguration> configuration =
             Lazy.of(() -> file == null ? SchedulerConfiguration.defaults() : SchedulerConfiguration.read(file));
 
@@ -32,7 +40,9 @@ final class SchedulerOptions {
     }
 
     Settings settings() {
-        Settings settings = Settings.defaults().withScheduler(configuration());
+        Settings settings = Settings.defaults()
+                .withScheduler(configuration())
+                .withProvisionTime(AutoscalerOptions.aboveZero("--max-node-provision-time", provisionTime));
         return assumePacked ? settings.assumePacked() : settings;
     }
 

@@ -50,6 +50,9 @@ final class SimulateCommand extends Question {
     @Override
     Answer answer(Cluster cluster) {
         List<TraceEntry> entries = new ArrayList<>();
+        if (!autoscaler.limits.gpuTotals.isEmpty()) {
+            autoscaler.limits.checkGpuTypes(cluster, groups.all(cluster));
+        }
         ClusterSimulator simulator = trace ? simulator().withTrace(entries::add) : simulator();
         ProgressListener progress = settings().progress();
         ClusterSimulator watched = simulator.withProgress(state -> progress.report(

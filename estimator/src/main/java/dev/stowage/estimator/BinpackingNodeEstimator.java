@@ -78,8 +78,8 @@ public final class BinpackingNodeEstimator {
     }
 
     public Estimate estimate(Cluster cluster, NodeGroups groups) {
-        Estimate estimate =
-                estimate(cluster.snapshot(), cluster.pendingPods(), groups.all(), () -> Siblings.of(cluster));
+        Estimate estimate = new BinpackingNodeEstimator(settings.at(cluster))
+                .estimate(cluster.snapshot(), cluster.pendingPods(), groups.all(), () -> Siblings.of(cluster));
         Vector<String> warnings =
                 Vector.ofAll(cluster.warnings()).appendAll(groups.warnings()).appendAll(estimate.warnings());
         return new Estimate(

@@ -45,7 +45,7 @@ public interface Limiter {
                 node -> node.spec().allocatable().memory());
     }
 
-    /** At most so many GPUs in the cluster: extended resources and DRA devices whose resource or driver has "gpu" in its name. */
+    /** At most so many GPUs in the cluster, in physical cards, whether nodes offer them as a resource or through DRA. */
     static Limiter gpuTotal(long most) {
         return total(most, "gpu-total is " + most, Accelerators::gpusOn);
     }

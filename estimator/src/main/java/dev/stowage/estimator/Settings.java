@@ -5,6 +5,7 @@ import dev.stowage.estimator.plan.Expander;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.config.SchedulerConfiguration;
 import dev.stowage.snapshot.ProgressListener;
+import dev.stowage.snapshot.input.Cluster;
 import io.vavr.collection.HashSet;
 import io.vavr.collection.Set;
 import java.time.Duration;
@@ -108,6 +109,11 @@ public final class Settings {
 
     public Settings withNow(Instant now) {
         return with(copy -> copy.now = Optional.of(now));
+    }
+
+    /** These settings at the input's own time, unless they have another. */
+    public Settings at(Cluster cluster) {
+        return now().isPresent() ? this : cluster.now().map(this::withNow).orElse(this);
     }
 
     public int expendablePodsPriorityCutoff() {

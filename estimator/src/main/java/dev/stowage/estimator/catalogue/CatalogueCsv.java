@@ -111,7 +111,9 @@ final class CatalogueCsv {
     }
 
     private void addRow(List<String> cells) {
-        if (cells.stream().skip(header.size()).anyMatch(cell -> !cell.isEmpty())) {
+        // A short row may be a file that was cut off, whose missing price must not pass for none.
+        boolean isShort = header.stream().skip(cells.size()).anyMatch(Columns::decidesCost);
+        if (isShort || cells.stream().skip(header.size()).anyMatch(cell -> !cell.isEmpty())) {
             throw new InputException("has " + cells.size() + " cells, and the header has " + header.size());
         }
         Map<String, String> given = new HashMap<>();

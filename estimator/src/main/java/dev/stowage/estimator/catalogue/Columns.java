@@ -40,7 +40,7 @@ final class Columns {
     private static final Set<String> FLAGS = Set.of("burstable", "flex", "encryption_in_transit");
 
     /** A count is never a fraction, so a separator before three digits groups thousands. */
-    private static final Pattern COUNT = Pattern.compile("(\\d{1,3}(?:[,.'’\\h]\\d{3}){1,2}|\\d{1,9})(?:[.,]0+)?");
+    private static final Pattern COUNT = Pattern.compile("([1-9]\\d{0,2}(?:[,.'’\\h]\\d{3}){1,2}|\\d{1,9})(?:[.,]0+)?");
     /** No machine costs a thousand dollars an hour, so a separator is the decimal one. */
     private static final Pattern PRICE = Pattern.compile(
             "(?:\\$|US\\$|USD)?\\h*((?:\\d{1,9}(?:[.,]\\d{0,20})?|[.,]\\d{1,20})(?:[eE][+-]?\\d{1,2})?)\\h*(?:\\$|USD)?");
@@ -88,6 +88,10 @@ final class Columns {
         if (cell.length() <= 9 && cell.chars().allMatch(c -> c >= '0' && c <= '9')) {
             return Integer.toString(Integer.parseInt(cell));
         }
+        if (column.equals("gpu_count") && cell.matches("0[.,]\\d+")) {
+            // A part of a card is not offered to pods as a GPU.
+            return "0";
+        }
         Matcher number = COUNT.matcher(cell);
         if (!number.matches() || (column.equals(VCPU) && number.group(1).length() > 3)) {
             throw new InputException('"' + cell + "\" is not a whole number of zero or more").inField(column);
@@ -118,6 +122,10 @@ final class Columns {
             case "s390x", "ppc64le" -> cell.toLowerCase(Locale.ROOT);
             default -> throw new InputException('"' + cell + "\" is not amd64 or arm64").inField("arch");
         };
+    }
+
+    static boolean decidesCost(String column) {
+        return REQUIRED.contains(column) || column.equals(ON_DEMAND);
     }
 
     /** A row that names no provider belongs to the one whose names its own resembles. */

@@ -41,9 +41,11 @@ final class Prices {
         return NodeLabels.capacityType(labels).filter(NodeLabels.SPOT::equals).isPresent();
     }
 
-    /** Google attaches GPUs to plain types, and bills them apart. */
+    /** Google attaches GPUs to its N1 types, and bills them apart. */
     private static boolean hasAttachedGpus(InstanceType type, NodeSpec node) {
-        return node.labels().has("cloud.google.com/gke-accelerator") && type.gpus() == 0;
+        return node.labels().has("cloud.google.com/gke-accelerator")
+                && type.name().startsWith("n1-")
+                && type.gpus() == 0;
     }
 
     void see(Optional<InstanceType> type, Function<String, @Nullable String> labels, NodeSpec node) {

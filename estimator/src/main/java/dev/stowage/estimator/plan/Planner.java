@@ -74,7 +74,9 @@ public final class Planner {
     }
 
     public Plan plan(Cluster cluster, NodeGroups groups) {
-        return plan(cluster.snapshot(), cluster.pendingPods(), groups.all()).about(cluster, groups);
+        return new Planner(settings.at(cluster))
+                .plan(cluster.snapshot(), cluster.pendingPods(), groups.all())
+                .about(cluster, groups);
     }
 
     /** For any pods that are on no node and have no gates. The snapshot is left as it was found. */

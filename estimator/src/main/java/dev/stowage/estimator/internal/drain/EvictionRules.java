@@ -48,7 +48,7 @@ public final class EvictionRules {
         this.cluster = cluster;
         this.settings = settings;
         budgets = BudgetBalance.of(cluster.budgets());
-        PodAges ages = new PodAges(settings.now());
+        PodAges ages = new PodAges(settings.at(cluster).now());
         autoscaler = new AutoscalerRules(cluster, settings, budgets, ages);
         karpenter = new KarpenterRules(ages);
         missing = isWhole("Pod") ? Optional.empty() : Optional.of(new MissingPods(cluster));

@@ -1,0 +1,277 @@
+package dev.stowage.estimator.groups;
+
+import static dev.stowage.estimator.groups.Inputs.cluster;
+import static dev.stowage.estimator.groups.Inputs.daemonSet;
+import static dev.stowage.estimator.groups.Inputs.groups;
+import static dev.stowage.estimator.groups.Inputs.node;
+import static dev.stowage.estimator.groups.Inputs.pod;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stowage.estimator.plan.Plan;
+import dev.stowage.estimator.plan.Planner;
+import dev.stowage.snapshot.model.Resources;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NodePoolsTest {
+    private static final String AWS = "karpenter.k8s.aws/instance-";
+    private static final String ON_DEMAND = in("karpenter.sh/capacity-type", "on-demand");
+    private static final String ONE_ZONE = in("topology.kubernetes.io/zone", "us-east-1a");
+    private static final String M5_LARGE =
+            in("node.kubernetes.io/instance-type", "m5.large") + "," + ON_DEMAND + "," + ONE_ZONE;
+    private static final String MEMBER = "karpenter.sh/nodepool: p, node.kubernetes.io/instance-type: m5.large";
+
+    private static String in(String key, String values) {
+        return "{key: %s, operator: In, values: [%s]}".formatted(key, values);
+    }
+
+    private static String pool(String requirements) {
+        return pool(requirements, "", "");
+    }
+
+    private static String pool(String requirements, String claim, String spec) {
+        return """
+                {apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: p}, spec: {%s template: {metadata: {labels: {team: a}},
+                 spec: {%s requirements: [%s], nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: c}}}}}""".formatted(spec.isEmpty() ? "" : spec + ",", claim.isEmpty() ? "" : claim + ",", requirements);
+    }
+
+    private static String nodeClass(String spec, String status) {
+        return "{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: c}, spec: {%s}, status: {%s}}"
+                .formatted(spec, status);
+    }
+
+    private static String claim(String created, String status) {
+        return """
+                {apiVersion: karpenter.sh/v1, kind: NodeClaim, metadata: {name: p-abcde, uid: u, creationTimestamp: '%s',
+                 labels: {%s, team: a, topology.kubernetes.io/zone: us-east-1a}}, status: {%s}}""".formatted(created, MEMBER, status);
+    }
+
+    private static Plan plan(String... objects) {
+        return new Planner().plan(cluster(objects));
+    }
+
+    @Test
+    void aPoolOffersEachTypeZoneAndCapacityTypeThatItAllows() {
+        NodeGroup group = groups(
+                        pool(
+                                in(AWS + "family", "m5, c5") + ",{key: " + AWS
+                                        + "cpu, operator: Lte, values: ['4']},{key: " + AWS
+                                        + "memory, operator: Gt, values: ['8192']},{key: failure-domain.beta.kubernetes.io/zone, operator: NotIn, values: [z2]}"),
+                        nodeClass(
+                                "",
+                                "subnets: [{zone: z1, zoneID: i1}, {zone: z2, zoneID: i2}, {zone: z3, zoneID: i3}]"))
+                .all()
+                .single();
+
+        assertThat(group.offerings())
+                .extracting(Offering::toString)
+                .containsExactly(
+                        "p m5.xlarge z1 on-demand",
+                        "p m5.xlarge z1 spot",
+                        "p m5.xlarge z3 on-demand",
+                        "p m5.xlarge z3 spot");
+        assertThat(group.offerings().last().template().spec().labels().toMap())
+                .containsEntry("team", "a")
+                .containsEntry("topology.k8s.aws/zone-id", "i3")
+                .containsEntry("topology.ebs.csi.aws.com/zone", "z3")
+                .containsEntry(AWS + "generation", "5")
+                .containsEntry("kubernetes.io/os", "linux");
+    }
+
+    @Test
+    void anOfferingAgreesWithItsTemplateOnDaemonSets() {
+        NodeGroup group = groups(
+                        pool(in(AWS + "family", "m5, m6g") + "," + in(AWS + "size", "large") + "," + ONE_ZONE),
+                        daemonSet("arm", "kubernetes.io/arch: arm64"),
+                        daemonSet("spot", "karpenter.sh/capacity-type: spot"))
+                .all()
+                .single();
+
+        assertThat(group.offerings())
+                .extracting(offering -> offering.daemonRequests().milliCpu())
+                .containsExactly(0L, 100L, 100L, 200L);
+        assertThat(group.offerings())
+                .allSatisfy(offering -> assertThat(offering.daemons())
+                        .allMatch(daemon -> daemon.shape()
+                                .nodeRules()
+                                .selects(offering.template().spec())));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "|1930|6903|29|17",
+                "kubelet: {maxPods: 110}|1930|6903|110|17",
+                "kubelet: {maxPods: 110}, amiSelectorTerms: [{alias: bottlerocket@latest}]|1930|6012|110|17",
+                "kubelet: {podsPerCore: 5}|1930|6903|10|17",
+                "kubelet: {kubeReserved: {memory: 1Gi}, systemReserved: {cpu: 100m}}|1830|6453|29|17",
+                "kubelet: {evictionHard: {memory.available: 5%, nodefs.available: 4Gi}, evictionSoft: {memory.available: 50%}}|1930|6624|29|15",
+                "blockDeviceMappings: [{deviceName: /dev/xvdc, ebs: {volumeSize: 9Gi}}, {deviceName: /dev/xvda, ebs: {volumeSize: 100Gi}}]|1930|6903|29|89"
+            })
+    void theNodeClassSetsTheKubeletAndTheDisk(String spec, long cpu, long mebibytes, long pods, long gibibytes) {
+        Resources size = groups(pool(M5_LARGE), nodeClass(spec == null ? "" : spec, ""))
+                .all()
+                .single()
+                .offerings()
+                .single()
+                .allocatable();
+
+        assertThat(List.of(size.milliCpu(), size.memory() >> 20, size.get("pods"), size.get("ephemeral-storage") >> 30))
+                .containsExactly(cpu, mebibytes, pods, gibibytes);
+    }
+
+    @Test
+    void aPodMustTolerateTaintsButNotStartupTaints() {
+        String tainted = pool(
+                M5_LARGE, "taints: [{key: t, effect: NoSchedule}], startupTaints: [{key: s, effect: NoSchedule}]", "");
+        Plan plan = plan(
+                tainted, pod("a", "cpu: 1", "tolerations: [{key: t, operator: Exists}]"), pod("b", "cpu: 100m", ""));
+
+        assertThat(plan.nodes()).isEqualTo(1);
+        assertThat(plan.unplaced().flatMap(unplaced -> unplaced.pods()).single().name())
+                .isEqualTo("b");
+    }
+
+    @Test
+    void aPodChoosesTheValueOfALabelThatThePoolLeavesOpen() {
+        Plan plan = plan(
+                pool(M5_LARGE + ",{key: tenant, operator: Exists}"),
+                pod("a", "cpu: 100m", "nodeSelector: {tenant: x}"),
+                pod("b", "cpu: 100m", "nodeSelector: {tenant: z}"),
+                pod("c", "cpu: 100m", "nodeSelector: {undefined: x}"));
+
+        assertThat(plan.nodes()).isEqualTo(2);
+        assertThat(plan.unplaced().flatMap(unplaced -> unplaced.pods()).single().name())
+                .isEqualTo("c");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "limits: {cpu: 6}|2",
+                "limits: {cpu: 5900m}|1",
+                "limits: {nodes: 2}|1",
+                "limits: {memory: 0}|0",
+                "replicas: 1|0",
+                "weight: 1|3"
+            })
+    void limitsCountTheCapacityOfOldAndNewNodes(String spec, int nodes) {
+        Plan plan = plan(
+                pool(M5_LARGE, "", spec),
+                node(
+                        "n1",
+                        "labels: {" + MEMBER + "}",
+                        "unschedulable: true",
+                        "capacity: {cpu: 2, memory: 7577Mi, pods: 29}, allocatable: {cpu: 1930m, memory: 6903Mi, pods: 29}"),
+                pod("a", "cpu: 1", ""),
+                pod("b", "cpu: 1", ""),
+                pod("c", "cpu: 1", ""));
+
+        assertThat(plan.nodes()).isEqualTo(nodes);
+    }
+
+    @Test
+    void aPoolThatCannotMeetItsMinValuesLaunchesNothing() {
+        Plan plan = plan(
+                pool(M5_LARGE + ",{key: " + AWS + "family, operator: Exists, minValues: 2}"), pod("a", "cpu: 1", ""));
+
+        assertThat(plan.nodes()).isZero();
+        assertThat(plan.unplaced().single().toString()).contains("minValues of 2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "2026-03-20T11:59:00Z|providerID: i-1, allocatable: {cpu: 1930m, memory: 6Gi, pods: 29}|0",
+                "2026-03-20T11:59:00Z|providerID: i-1|0",
+                "2026-03-20T11:00:00Z|providerID: i-1|1",
+                "2026-03-20T11:59:00Z|providerID: i-1, nodeName: gone|1",
+                "2026-03-20T11:59:00Z|conditions: [{type: Launched, status: 'False'}]|1"
+            })
+    void aLaunchedNodeClaimIsANodeOnItsWayForAWhile(String created, String status, int nodes) {
+        String clock =
+                "{apiVersion: v1, kind: Namespace, metadata: {name: x, uid: x, creationTimestamp: '2026-03-20T12:00:00Z'}}";
+
+        assertThat(plan(pool(M5_LARGE), claim(created, status), clock, pod("a", "cpu: 1", ""))
+                        .nodes())
+                .isEqualTo(nodes);
+    }
+
+    @Test
+    void whatCannotBeHonouredIsNamed() {
+        NodeGroups groups = groups(
+                pool(in(AWS + "family", "m5, q1") + ",{key: " + AWS
+                        + "network-bandwidth, operator: NotIn, values: ['1']}"),
+                nodeClass("capacityReservationSelectorTerms: [{id: r}]", ""));
+
+        assertThat(String.join("\n", groups.warnings()))
+                .contains(
+                        "instance-family q1, which the catalogue lacks",
+                        "network-bandwidth, which the catalogue does not give")
+                .contains("capacity reservations", "is taken to have the zones us-east-1a, us-east-1b, us-east-1c");
+    }
+
+    @Test
+    void aPoolOfTypesThatTheCatalogueLacksOffersItsMembersWithoutAPrice() {
+        String odd = pool(in("node.kubernetes.io/instance-type", "q1.odd"));
+
+        assertThat(groups(odd).warnings()).anyMatch(warning -> warning.contains("NodePool p is left out"));
+        assertThat(groups(
+                                odd,
+                                node(
+                                        "n1",
+                                        "karpenter.sh/nodepool: p, node.kubernetes.io/instance-type: q1.odd",
+                                        "cpu: 4"))
+                        .all()
+                        .single()
+                        .offerings())
+                .singleElement()
+                .satisfies(offering -> assertThat(offering.pricePerHour()).isEmpty());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2026-03-20T12:00:00Z, Underutilized, 0",
+        "2026-03-20T17:00:01Z, Underutilized, 2",
+        "2026-03-21T12:00:00Z, Underutilized, 2",
+        "2026-03-20T12:00:00Z, Empty, 2"
+    })
+    void theSmallestBudgetInForceHolds(Instant now, String reason, int nodes) {
+        NodeGroup group = groups(
+                        pool(
+                                M5_LARGE,
+                                "",
+                                "disruption: {consolidationPolicy: WhenEmpty, budgets: [{nodes: 40%}, {nodes: '0', reasons: [Underutilized], schedule: 0 9 * * mon-fri, duration: 8h}]}"),
+                        node("n1", MEMBER, "cpu: 2"),
+                        node("n2", MEMBER, "cpu: 2"),
+                        node("n3", MEMBER, "cpu: 2"))
+                .all()
+                .single();
+
+        assertThat(group.disruptableAtOnce(reason, Optional.of(now), 0)).hasValue(nodes);
+        assertThat(group.whyNotConsolidated(false)).get().asString().contains("WhenEmpty");
+        assertThat(group.whyNotConsolidated(true)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "{key: a, operator: in, values: [b]}||spec.template.spec.requirements[0].operator: \"in\" is not one of",
+                "{key: a, operator: Gt, values: [b]}||spec.template.spec.requirements[0].values: must be one whole number",
+                "{key: a, operator: Exists}|limits: {memory: 2GB}|spec.limits.memory: \"2GB\" is not a quantity",
+                "{key: a, operator: Exists}|limit: {cpu: 2}|spec.limit: unknown field; did you mean \"limits\"?"
+            })
+    void aBadPoolIsRefusedWithItsField(String requirement, String spec, String message) {
+        assertThatThrownBy(() -> groups(pool(requirement, "", spec == null ? "" : spec)))
+                .hasMessageContaining(":2: NodePool p: " + message);
+    }
+}
