@@ -38,6 +38,7 @@ public final class Main {
             EstimateCommand.class,
             ExplainCommand.class,
             PlanCommand.class,
+            DiffCommand.class,
             DrainCommand.class,
             UpgradeCommand.class,
             CapacityCommand.class,

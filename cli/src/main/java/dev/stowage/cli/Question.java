@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.Report;
+import dev.stowage.cli.internal.document.Document;
 import dev.stowage.cli.internal.render.Format;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.changes.NodeLoss;
@@ -14,9 +15,11 @@ import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Timestamps;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -47,7 +50,8 @@ abstract class Question implements Callable<Integer> {
 
     @Option(
             names = "--fail-on-unplaced",
-            description = "Exits with 1 if a pod is left without a node, or is not evaluated.")
+            description =
+                    "Exits with 1 if a pod is left without a node or is refused, or if anything is not evaluated.")
     boolean failOnUnplaced;
 
     @Option(
@@ -64,6 +68,11 @@ abstract class Question implements Callable<Integer> {
 
     /** The cluster has already lost the nodes of {@code --lose-nodes}. */
     abstract Answer answer(Cluster cluster);
+
+    /** Why the command's own gates fail. Called after {@link #answer}. */
+    List<String> exceededLimits() {
+        return List.of();
+    }
 
     Cluster load(InputStream standardInput) {
         return input.load(standardInput, List.of());
@@ -102,10 +111,20 @@ abstract class Question implements Callable<Integer> {
     public Integer call() {
         Console console = requireNonNull(main).console();
         Report report = ask(console);
-        format.print(requireNonNull(spec).name(), report::document, report::tree, console.out());
-        Optional<String> failure = failOnUnplaced ? report.whyUnplaced() : Optional.empty();
-        failure.ifPresent(why -> console.complain("--fail-on-unplaced: " + why));
-        return failure.isPresent() ? Main.CONDITION_HOLDS : Main.ANSWERED;
+        List<String> failures = new ArrayList<>(exceededLimits());
+        if (failOnUnplaced) {
+            report.whyUnplaced().ifPresent(failures::add);
+        }
+        String why = String.join("; ", failures);
+        Supplier<Document> document =
+                () -> why.isEmpty() ? report.document() : report.document().note("The gate fails: " + why + ".");
+        format.print(requireNonNull(spec).name(), document, report::tree, console.out());
+        if (why.isEmpty()) {
+            return Main.ANSWERED;
+        }
+        console.out().flush();
+        console.complain("the gate fails: " + why);
+        return Main.CONDITION_HOLDS;
     }
 
     private Report ask(Console console) {

@@ -45,6 +45,15 @@ class ExplainCommandTest {
     }
 
     @Test
+    void aSuspendedJobIsMentioned() {
+        String job =
+                "---\n{apiVersion: batch/v1, kind: Job, metadata: {name: later}, spec: {suspend: true, template: {spec: {containers: [{name: a}]}}}}";
+
+        assertThat(Run.withInput(FULL_NODE + job, "explain", "-").out())
+                .containsSubsequence("No pod is pending.", "Suspended Jobs", "default/later");
+    }
+
+    @Test
     void onlyTheFullFormHasTheSchedulersMessage() {
         assertThat(Run.of("explain", SHOP).out())
                 .contains("CAUSE", "needs 6 cpu")

@@ -14,10 +14,10 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
-/** Runs every {@code console} example of the README and the docs. A line of {@code ...} stands for any lines. */
+/** Runs every {@code console} example of the README and the docs. A line of {@code ...} stands for any lines, and {@code echo $?} shows a status other than 0. */
 class ManualTest {
-    private static final Pattern EXAMPLE =
-            Pattern.compile("```console\n\\$ \\./stowage (.*?)\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern EXAMPLE = Pattern.compile(
+            "```console\n\\$ \\./stowage (.*?)\n(.*?)(?:\\$ echo \\$\\?\n(\\d+)\n)?```", Pattern.DOTALL);
 
     @TestFactory
     List<DynamicTest> theCommandsPrintWhatTheManualShows() throws IOException {
@@ -26,7 +26,7 @@ class ManualTest {
             EXAMPLE.matcher(Files.readString(page))
                     .results()
                     .forEach(example -> tests.add(DynamicTest.dynamicTest(
-                            example.group(1), () -> check(example.group(1), example.group(2)))));
+                            example.group(1), () -> check(example.group(1), example.group(2), example.group(3)))));
         }
         assertThat(tests).hasSizeGreaterThanOrEqualTo(9);
         return tests;
@@ -53,12 +53,12 @@ class ManualTest {
         }
     }
 
-    private static void check(String command, String shown) {
+    private static void check(String command, String shown, String status) {
         Run run = Run.of(Stream.of(command.split(" ", -1))
                 .map(word -> word.startsWith("testdata/") ? TestFiles.root().resolve(word) : word)
                 .toArray());
 
-        assertThat(run.status()).as(run.err()).isZero();
+        assertThat(run.status()).as(run.err()).isEqualTo(status == null ? 0 : Integer.parseInt(status));
         assertThat(run.out())
                 .containsSubsequence(Stream.of(shown.split("\\.\\.\\.\n", -1))
                         .filter(part -> !part.isEmpty())

@@ -61,6 +61,7 @@ class SchemasTest {
                 "overview @shop",
                 "plan @gpu --strategy tight",
                 "plan @shop --lose-nodes topology.kubernetes.io/zone=zone-a",
+                "diff @platform/cluster.yaml @platform/release.yaml --lose-nodes topology.kubernetes.io/zone=zone-a",
                 "drain @shop --each",
                 "drain @gpu --each",
                 "upgrade @platform/cluster.yaml --max-surge 0",

@@ -38,7 +38,8 @@ public record Unplaced(
                 .sortBy(entry -> entry.pods.head().key());
     }
 
-    private Unplaced withPods(Vector<PodInfo> others) {
+    /** The same explanation, for other pods. */
+    public Unplaced withPods(Vector<PodInfo> others) {
         return new Unplaced(others, cause, plugin, reasons, details);
     }
 }

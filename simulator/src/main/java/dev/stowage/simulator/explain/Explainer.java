@@ -14,6 +14,7 @@ import dev.stowage.snapshot.Fork;
 import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.Workload;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
@@ -85,6 +86,9 @@ public final class Explainer {
         return new Explanation(
                 Vector.ofAll(explained).sortBy(entry -> entry.pod().key()),
                 Vector.ofAll(cluster.gatedPods()).filter(wanted),
+                Vector.ofAll(cluster.workloads())
+                        .filter(workload -> workload.kind().equals("Job") && workload.isSuspended())
+                        .map(Workload::key),
                 notEvaluated,
                 Vector.ofAll(cluster.warnings())
                         .appendAll(NotEvaluated.partialDumpWarning(notEvaluated).stream()

@@ -39,7 +39,8 @@ public record ExplainAnswer(Explanation explanation, boolean inFull) implements 
         return new Tree()
                 .put("pods", explanation.pods().map(ExplainAnswer::pod))
                 .put("preemptions", explanation.pods().flatMap(ExplainAnswer::preemption))
-                .put("gated", explanation.gated().map(PodTrees::gated));
+                .put("gated", explanation.gated().map(PodTrees::gated))
+                .put("suspendedJobs", explanation.suspendedJobs());
     }
 
     private static Tree pod(PodExplanation pod) {
@@ -83,7 +84,10 @@ public record ExplainAnswer(Explanation explanation, boolean inFull) implements 
                     .footnote(
                             "A cause is that of the nodes that came closest. For all nodes, add --pod NS/NAME or --verbose.");
         }
-        return document.section(PodBlocks.GATED, PodBlocks.gated(explanation.gated()));
+        return document.section(PodBlocks.GATED, PodBlocks.gated(explanation.gated()))
+                .section(
+                        "Suspended Jobs, which have no pods until they are resumed",
+                        Block.list(explanation.suspendedJobs()));
     }
 
     private String headline() {

@@ -2,10 +2,13 @@ package dev.stowage.cli.internal.answer;
 
 import dev.stowage.cli.internal.document.Block;
 import dev.stowage.cli.internal.document.Document;
+import dev.stowage.cli.internal.document.Text;
 import dev.stowage.cli.internal.document.Tree;
 import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.RefusedPods;
+import dev.stowage.snapshot.input.UnevaluatedObject;
 import dev.stowage.snapshot.internal.Phrases;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
@@ -26,6 +29,16 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss) {
                 .put(
                         "notEvaluated",
                         answer.notEvaluated().map(Report::notEvaluated).appendAll(forOneGroup))
+                .put(
+                        "objectsNotEvaluated",
+                        objects()
+                                .map(entry ->
+                                        new Tree().put("object", entry.object()).put("reason", entry.reason())))
+                .put(
+                        "refused",
+                        refused()
+                                .map(entry ->
+                                        new Tree().put("pods", entry.pods()).put("reason", entry.reason())))
                 .putIf(!answer.assumptions().isEmpty(), "assumptions", answer.assumptions())
                 .put("warnings", answer.warnings())
                 .put("skippedKinds", cluster.skippedKinds());
@@ -37,14 +50,25 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss) {
 
     public Document document() {
         Document document = answer.document();
-        if (!answer.notEvaluated().isEmpty()) {
-            document.caveat("This answer is incomplete: " + unknown() + ".");
-        }
+        unknown().ifPresent(what -> document.caveat("This answer is incomplete: " + what + "."));
+        refusal().ifPresent(what -> document.caveat(what + "."));
         if (!answer.assumptions().isEmpty()) {
             document.caveat("This assumes that " + answer.assumptions().mkString(", and that ") + ".");
         }
         loss.ifPresent(lost -> new LossReport(lost, answer).addTo(document));
-        document.section("Not evaluated, and so in no figure", PodBlocks.notEvaluated(answer.notEvaluated()));
+        document.section(
+                        "Refused, and so asking for no node",
+                        Block.items(refused()
+                                .map(entry -> new Block.Item(
+                                        "Refused",
+                                        Text.someWorkloads(Vector.ofAll(entry.pods())),
+                                        Vector.of(entry.reason())))))
+                .section(
+                        "Not evaluated, and so in no figure",
+                        Block.items(objects()
+                                .map(entry ->
+                                        new Block.Item("NotEvaluated", entry.object(), Vector.of(entry.reason())))),
+                        PodBlocks.notEvaluated(answer.notEvaluated()));
         answer.notEvaluatedByGroup()
                 .forEach((group, entries) ->
                         document.section("Not evaluated for " + group, PodBlocks.notEvaluated(entries)));
@@ -57,20 +81,35 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss) {
         return document;
     }
 
-    private String unknown() {
-        return Phrases.count(answer.notEvaluated().size(), "pod") + " could not be evaluated";
+    private Vector<UnevaluatedObject> objects() {
+        return Vector.ofAll(cluster.objectsNotEvaluated());
+    }
+
+    private Vector<RefusedPods> refused() {
+        return Vector.ofAll(cluster.refused());
+    }
+
+    private Optional<String> unknown() {
+        Vector<String> parts = Vector.ofAll(some(objects().size(), "object").stream())
+                .appendAll(some(answer.notEvaluated().size(), "pod").stream().toList());
+        return parts.isEmpty() ? Optional.empty() : Optional.of(parts.mkString(" and ") + " could not be evaluated");
+    }
+
+    private Optional<String> refusal() {
+        return some(refused().flatMap(RefusedPods::pods).size(), "pod")
+                .map(pods -> pods + " would be refused by a quota or LimitRange");
+    }
+
+    private static Optional<String> some(int count, String noun) {
+        return count == 0 ? Optional.empty() : Optional.of(Phrases.count(count, noun));
     }
 
     /** Why {@code --fail-on-unplaced} holds, if it does. */
     public Optional<String> whyUnplaced() {
-        if (!answer.notEvaluated().isEmpty()) {
-            return Optional.of(unknown());
-        }
-        if (answer.leavesPodsUnplaced()) {
-            return Optional.of("not every pod has a place");
-        }
-        return loss.map(lost -> lost.lost().size() + lost.stuck().size())
-                .filter(pods -> pods > 0)
-                .map(pods -> Phrases.count(pods, "pod") + " of the lost nodes would not be created again");
+        int gone = loss.map(lost -> lost.lost().size() + lost.stuck().size()).orElse(0);
+        return unknown()
+                .or(this::refusal)
+                .or(() -> answer.leavesPodsUnplaced() ? Optional.of("not every pod has a place") : Optional.empty())
+                .or(() -> some(gone, "pod").map(pods -> pods + " of the lost nodes would not be created again"));
     }
 }
