@@ -1,5 +1,6 @@
 package dev.stowage.controller.accuracy;
 
+import java.util.Set;
 import dev.stowage.simulator.explain.PodExplanation;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
@@ -16,8 +17,7 @@ import java.util.stream.Collectors;
  */
 record Outcome(Optional<String> node, Optional<String> message) {
     private static final Pattern FIRST_SENTENCE =
-            Pattern.compile("(0/\\d+ nodes are available: )(.*?)\\.( .*)?", Pattern.DOTALL);
-    private static final Pattern NAMED_TAINT = Pattern.compile("(\\d+) node\\(s\\) had untolerated taint \\{.*}");
+            Pattern.compile("(0/\\d+ nodes are available: .*?\\.)( .*)?", Pattern.DOTALL);
 
     /** What the real scheduler has made of the pod, if it has tried it yet. */
     static Optional<Outcome> of(Pod pod) {
@@ -28,33 +28,17 @@ record Outcome(Optional<String> node, Optional<String> message) {
                 .filter(condition -> condition.getType().equals("PodScheduled")
                         && condition.getStatus().equals("False"))
                 .findFirst()
-                .map(condition -> new Outcome(Optional.empty(), Optional.of(inTheWordsOf136(condition.getMessage()))));
+                .map(condition -> new Outcome(Optional.empty(), Optional.of(firstSentence(condition.getMessage()))));
     }
 
-    /** Kubernetes 1.34 names the taint in its reason, and 1.36 does not. */
-    private static String inTheWordsOf136(String message) {
+    private static String firstSentence(String message) {
         Matcher sentence = FIRST_SENTENCE.matcher(message);
-        if (!sentence.matches()) {
-            return message;
-        }
-        List<String> reasons = new ArrayList<>();
-        int tainted = 0;
-        for (String reason : sentence.group(2).split(", (?=\\d+ )", -1)) {
-            Matcher taint = NAMED_TAINT.matcher(reason);
-            if (taint.matches()) {
-                tainted += Integer.parseInt(taint.group(1));
-            } else {
-                reasons.add(reason);
-            }
-        }
-        if (tainted > 0) {
-            reasons.add(tainted + " node(s) had untolerated taint(s)");
-        }
-        return sentence.group(1) + reasons.stream().sorted().collect(Collectors.joining(", ")) + ".";
+        return sentence.matches() ? sentence.group(1) : message;
     }
 
-    /** The node that the scheduler chose must be one of those that Stowage says fit. */
-    boolean agreesWith(PodExplanation ours) {
-        return message.equals(ours.message()) && node.map(ours.fits()::contains).orElse(true);
+    /** The node that the scheduler chose must be one of those with Stowage's top score. */
+    boolean agreesWith(PodExplanation ours, Set<String> bestNodes) {
+        return message.equals(ours.message())
+                && node.map(name -> ours.fits().contains(name) && bestNodes.contains(name)).orElse(true);
     }
 }

@@ -24,14 +24,18 @@ final class RandomWorld {
     private final Random random;
     private final String prefix;
     private final int nodes;
+    private final String version;
+    private final RandomStorage storage;
 
-    RandomWorld(int seed) {
+    RandomWorld(int seed, String version) {
+ this.version = version;
         random = new Random(new SplittableRandom(seed).nextLong());
         prefix = "s" + seed + "-";
         nodes = 3 + random.nextInt(5);
+ storage = new RandomStorage(random, prefix);
     }
 
-    /** Nodes with their devices, and zonal volumes with claims that will be bound to them. */
+    /** Nodes with their devices and storage. */
     List<HasMetadata> infrastructure() {
         List<HasMetadata> objects = new ArrayList<>();
         for (int i = 0; i < nodes; i++) {
@@ -48,25 +52,24 @@ final class RandomWorld {
                                                 device -> "attributes: {model: {string: %s}, numa: {int: %d}}"
                                                         .formatted(pick("big", "small"), device % 2)))));
             }
-            objects.add(node(name));
+            objects.addAll(storage.of(name));
+ objects.add(node(name));
         }
-        for (String zone : ZONES) {
-            String name = prefix + "disk-" + zone;
-            objects.add(parse(
-                    PersistentVolume.class,
-                    ("{metadata: {name: %s}, spec: {capacity: {storage: 1Gi}, accessModes: [%2$s], csi: {driver: disk.example.com, volumeHandle: %1$s},"
-                                    + " nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: %3$s, operator: In, values: [%4$s]}]}]}}}}")
-                            .formatted(name, accessMode(zone), Pods.ZONE, zone)));
-            objects.add(parse(
-                    PersistentVolumeClaim.class,
-                    "{metadata: {name: %s}, spec: {storageClassName: '', volumeName: %1$s, accessModes: [%s], resources: {requests: {storage: 1Gi}}}}"
-                            .formatted(name, accessMode(zone))));
-        }
+        objects.addAll(storage.volumes());
         return objects;
     }
 
-    private static String accessMode(String zone) {
-        return zone.equals("a") ? "ReadWriteOncePod" : "ReadWriteOnce";
+    /** A pod that fits nowhere, and so stays pending on whichever node it is nominated to. */
+    Pod nominee() {
+        return Pods.pod(prefix + "nominee")
+                .label("app", app())
+                .cpu("3")
+                .selecting("disk", "tape")
+                .apartFrom(app(), Pods.HOSTNAME).build().edit().editMetadata().withOwnerReferences().withUid(null).endMetadata().build();
+    }
+
+    String someNode() {
+        return prefix + "n" + random.nextInt(nodes);
     }
 
     private Node node(String name) {
@@ -78,15 +81,17 @@ final class RandomWorld {
                 .has("example.com/fpga", pick("0", "0", "3"))
                 .label("disk", pick("ssd", "hdd"))
                 .label("rank", pick("1", "5", "9"));
-        node = chance(10) ? node : node.zone(pick(ZONES));
+        String zone = pick(ZONES);
+ node = chance(10) ? node : node.zone(zone).label(RandomStorage.EBS_ZONE, zone);
         node = chance(4) ? node.tainted(pick("dedicated", "spot")) : node;
-        return (chance(10) ? node.cordoned() : node).build();
+        return (chance(10) ? node.cordoned() : node).build().edit().editStatus().withNewNodeInfo().withKubeletVersion(version).endNodeInfo().endStatus().build();
     }
 
     /** The claims of a pod, if it has any, and then the pod. */
     List<HasMetadata> probe(int number) {
         String name = prefix + "p" + number;
         String app = app();
+ boolean hard = !chance(3);
         List<HasMetadata> objects = new ArrayList<>();
         List<String> spec =
                 new ArrayList<>(List.of("containers: [" + container("main") + "]", "affinity: {" + affinity() + "}"));
@@ -110,21 +115,18 @@ final class RandomWorld {
                 spec,
                 3,
                 () ->
-                        "topologySpreadConstraints: [{topologyKey: %s, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: %s}}, %s}]"
+                        "topologySpreadConstraints: [{topologyKey: %s, maxSkew: 1, whenUnsatisfiable: %s, labelSelector: {matchLabels: {app: %s}}, %s}]"
                                 .formatted(
-                                        topology(),
-                                        app,
-                                        pick(
-                                                "",
-                                                "",
-                                                "minDomains: 4",
+                                        topology(), hard ? "DoNotSchedule" : "ScheduleAnyway", app, pick("", "", hard ? "minDomains: 4" : "",
                                                 "nodeTaintsPolicy: Honor",
                                                 "nodeAffinityPolicy: Ignore")));
-        maybe(
-                spec,
-                7,
-                () -> "volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]"
-                        .formatted(prefix + "disk-" + pick("a", "a", "b", "c", "absent")));
+        String mounts = "volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]";
+        if (chance(10)) {
+            objects.add(storage.waitingClaim(name));
+            spec.add(mounts.formatted(name));
+        } else {
+            maybe(spec, 3, () -> mounts.formatted(storage.someClaim()));
+        }
         if (chance(6)) {
             objects.add(claim(name));
             spec.add("resourceClaims: [{name: gpu, resourceClaimName: " + name + "}]");
@@ -161,9 +163,10 @@ final class RandomWorld {
                                 "{matchExpressions: [{key: " + Pods.ZONE + ", operator: NotIn, values: [a]}]}",
                                 "{matchExpressions: [{key: " + Pods.ZONE
                                         + ", operator: DoesNotExist}]}, {matchExpressions: [{key: rank, operator: Lt, values: ['2']}]}",
-                                "{matchFields: [{key: metadata.name, operator: In, values: [" + prefix + "n"
-                                        + random.nextInt(nodes) + "]}]}")
-                        + "]}}");
+                                "{matchFields: [{key: metadata.name, operator: In, values: [" + someNode() + "]}]}") + "]}}");
+        if (parts.isEmpty()) {
+            maybe(parts, 3, () -> "nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 10, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}]}}]}");
+        }
         maybe(parts, 5, () -> "podAntiAffinity: " + required + term() + "}");
         maybe(parts, 7, () -> "podAffinity: " + required + term() + "}");
         return String.join(", ", parts);
@@ -171,7 +174,7 @@ final class RandomWorld {
 
     private String term() {
         return "[{topologyKey: %s, labelSelector: {matchLabels: {app: %s}}, %s}]"
-                .formatted(topology(), app(), pick("", "", "", "namespaceSelector: {}", "namespaces: [kube-system]"));
+                .formatted(topology(), app(), pick("", "", "", "namespaceSelector: {}", "namespaces: [kube-system]", "namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [default]}]}"));
     }
 
     private ResourceClaim claim(String name) {

@@ -1,5 +1,17 @@
 package dev.stowage.controller.accuracy;
 
+import io.fabric8.kubernetes.api.model.storage.VolumeAttachment;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import io.fabric8.kubernetes.api.model.storage.CSINode;
+import dev.stowage.simulator.config.SchedulerConfiguration;
+import dev.stowage.simulator.loop.Siblings;
+import dev.stowage.simulator.loop.SchedulerRun;
+import dev.stowage.snapshot.model.PodVolume;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.internal.convert.Metadata;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.Set;
 import static dev.stowage.controller.Eventually.eventually;
 import static dev.stowage.controller.Eventually.eventuallyGet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -39,26 +51,31 @@ class VerdictsIT {
     private static final int CLUSTERS = Integer.getInteger("accuracy.clusters", 12);
     private static final int PODS = 30;
     private static final int ATTEMPTS = 4;
+    private static final int TIE_BREAKS = 100;
 
     private final Explainer explainer = new Explainer(SchedulerPluginRunner.withDefaultPlugins());
     private final List<String> disagreements = new ArrayList<>();
     private final Map<String, Integer> tally = new TreeMap<>();
 
     @Test
-    void whetherAPodFitsAndWhyNotAgreeWithTheRealScheduler() {
+    void whetherAPodFitsWhyNotAndWhereItGoesAgreeWithTheRealScheduler() {
         PLANE.create(Devices.deviceClass("gpu", ""));
+        String version = PLANE.admin().getKubernetesVersion().getGitVersion();
         for (int seed = 1; seed <= CLUSTERS; seed++) {
-            RandomWorld world = new RandomWorld(seed);
+            RandomWorld world = new RandomWorld(seed, version);
             world.infrastructure().forEach(PLANE::create);
             eventually(() -> assertThat(PLANE.list(PersistentVolumeClaim.class))
+                    .filteredOn(claim -> claim.getSpec().getVolumeName() != null)
                     .allMatch(claim -> claim.getStatus().getPhase().equals("Bound")));
+            nominate(PLANE.create(world.nominee()), world.someNode());
             List<HasMetadata> fixed = list(
                     Namespace.class,
                     Node.class,
                     ResourceSlice.class,
                     DeviceClass.class,
-                    PersistentVolume.class,
-                    PersistentVolumeClaim.class);
+                    StorageClass.class,
+                    CSINode.class,
+                    VolumeAttachment.class);
             for (int number = 0; number < PODS; number++) {
                 compare(
                         fixed,
@@ -79,6 +96,10 @@ class VerdictsIT {
                 .containsKeys(
                         "bound",
                         "unschedulable",
+                        "decided by score",
+                        "bound with an in-tree volume",
+                        "bound with a waiting claim",
+                        "kept off a node by a nominee",
                         "NodeResourcesFit",
                         "NodeAffinity",
                         "NodePorts",
@@ -86,9 +107,21 @@ class VerdictsIT {
                         "NodeUnschedulable",
                         "InterPodAffinity",
                         "PodTopologySpread",
+                        "NodeVolumeLimits",
                         "VolumeBinding",
                         "VolumeRestrictions",
                         "DynamicResources");
+    }
+
+    /** A failed attempt would clear the nomination, so it is written after the pod's first. */
+    private static void nominate(Pod pod, String node) {
+        eventuallyGet(() -> Outcome.of(PLANE.admin().resource(pod).get()).orElseThrow());
+        PLANE.kubectl(
+                "patch",
+                "pod",
+                pod.getMetadata().getName(),
+                "--subresource=status",
+                "--patch={\"status\": {\"nominatedNodeName\": \"" + node + "\"}}");
     }
 
     /** The scheduler's caches lag, so a disagreement counts only if it stays when the same pod is given again after a pause. */
@@ -96,35 +129,65 @@ class VerdictsIT {
         Pod manifest = (Pod) probe.get(probe.size() - 1);
         for (int attempt = 1; ; attempt++) {
             List<HasMetadata> objects = new ArrayList<>(fixed);
-            objects.addAll(list(Pod.class, ResourceClaim.class));
+            objects.addAll(list(Pod.class, ResourceClaim.class, PersistentVolume.class, PersistentVolumeClaim.class));
             Pod pod = PLANE.create(manifest);
             objects.add(pod);
+            Cluster cluster = withAllKindsKnown(Cluster.of(objects));
             PodExplanation ours = explainer
-                    .explain(withAllKindsKnown(Cluster.of(objects)))
+                    .explain(cluster)
                     .pods()
-                    .single();
+                    .find(explained -> explained.pod().key().equals(Metadata.key(pod)))
+                    .get();
+            Set<String> best = bestNodes(cluster, ours.pod());
             Outcome real = eventuallyGet(
                     () -> Outcome.of(PLANE.admin().resource(pod).get()).orElseThrow());
-            if (real.node().isEmpty() || !real.agreesWith(ours)) {
+            if (real.node().isEmpty() || !real.agreesWith(ours, best)) {
                 PLANE.admin().resource(pod).withGracePeriod(0).delete();
             }
-            if (real.agreesWith(ours)) {
-                count(real.node().isPresent() ? "bound" : "unschedulable");
-                ours.rejected()
-                        .filter(unused -> real.node().isEmpty())
-                        .map(Rejection::plugin)
-                        .distinct()
-                        .forEach(this::count);
+            if (real.agreesWith(ours, best)) {
+                tally(ours, best);
                 return;
             }
             if (attempt == ATTEMPTS) {
-                disagreements.add("%n%s%n  real: %s%n  ours: %s %s"
-                        .formatted(
-                                JsonMapper.shared().writeValueAsString(manifest), real, ours.fits(), ours.message()));
+                disagreements.add("%n%s%n  real: %s%n  ours: %s of %s %s"
+                        .formatted(JsonMapper.shared().writeValueAsString(manifest), real, best, ours.fits(), ours.message()));
                 return;
             }
             count("given again");
             Eventually.pause(Duration.ofMillis(200L << (2 * (attempt - 1))));
+        }
+    }
+
+    /** The nodes that share the top score, found by breaking the tie in many ways. */
+    private static Set<String> bestNodes(Cluster cluster, PodInfo pod) {
+        SchedulerRun run = new SchedulerRun(SchedulerConfiguration.defaults(), Siblings.of(cluster));
+        return LongStream.range(0, TIE_BREAKS)
+                .mapToObj(seed -> run.withSeed(seed).play(cluster.snapshot(), List.of(pod)))
+                .flatMap(settled -> settled.bound().stream())
+                .map(SchedulerRun.Bound::node)
+                .collect(Collectors.toSet());
+    }
+
+    private void tally(PodExplanation agreed, Set<String> best) {
+        if (agreed.rejected().flatMap(Rejection::details).exists(line -> line.contains("nominated"))) {
+            count("kept off a node by a nominee");
+        }
+        if (best.isEmpty()) {
+            count("unschedulable");
+            agreed.rejected().map(Rejection::plugin).distinct().forEach(this::count);
+            return;
+        }
+        count("bound");
+        if (best.size() < agreed.fits().size()) {
+            count("decided by score");
+        }
+        for (PodVolume volume : agreed.pod().volumes()) {
+            String claim = ((PodVolume.Claim) volume).claimName();
+            if (claim.contains("-old-")) {
+                count("bound with an in-tree volume");
+            } else if (claim.equals(agreed.pod().name())) {
+                count("bound with a waiting claim");
+            }
         }
     }
 
@@ -134,7 +197,7 @@ class VerdictsIT {
 
     private static Cluster withAllKindsKnown(Cluster cluster) {
         ClusterSnapshot snapshot = cluster.snapshot();
-        snapshot.update(objects -> objects.withUnknownKinds(List.of()));
+        snapshot.update(objects -> objects.withUnknownKinds(List.of()).withVersion(dev.stowage.snapshot.model.KubernetesVersion.parse("1.34.3")));
         return cluster.withState(snapshot.freeze(), cluster.pendingPods());
     }
 

@@ -11,7 +11,7 @@ public enum Behaviour {
     /** A fault: an incoming pod's namespace selector matches every namespace if it matches one without labels. */
     NEGATED_NAMESPACE_SELECTORS_MATCH_ALL("1.34.0", "1.37.0"),
     /** TaintToleration's reason does not name the taint. */
-    UNNAMED_TAINTS("1.35.0"),
+    UNNAMED_TAINTS("1.34.2"),
     /** NodeResourcesBalancedAllocation scores the change in a node's balance, rather than the balance after the pod. */
     BALANCE_SCORED_BY_CHANGE("1.36.0"),
     /** ImageLocality counts the images of image volumes. */
