@@ -63,8 +63,10 @@ class TightStrategyTest {
 
     @Test
     void aTightPlanReportsAProvenMinimumOfItsCost() {
-        Plan plan =
-                new Planner().withStrategy(Strategy.TIGHT).plan(Cluster.of(hardForFirstFit(Map.of("pricePerHour", 2))));
+        Plan plan = new Planner()
+                .assumePacked()
+                .withStrategy(Strategy.TIGHT)
+                .plan(Cluster.of(hardForFirstFit(Map.of("pricePerHour", 2))));
 
         assertThat(plan.costPerHour().orElseThrow()).isEqualByComparingTo("18");
         assertThat(plan.costLowerBound().orElseThrow()).isBetween(new BigDecimal("17.99"), new BigDecimal("18"));

@@ -1,14 +1,11 @@
 package dev.stowage.controller.accuracy;
 
-import java.util.Set;
 import dev.stowage.simulator.explain.PodExplanation;
 import io.fabric8.kubernetes.api.model.Pod;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * What became of a pod.
@@ -39,6 +36,7 @@ record Outcome(Optional<String> node, Optional<String> message) {
     /** The node that the scheduler chose must be one of those with Stowage's top score. */
     boolean agreesWith(PodExplanation ours, Set<String> bestNodes) {
         return message.equals(ours.message())
-                && node.map(name -> ours.fits().contains(name) && bestNodes.contains(name)).orElse(true);
+                && node.map(name -> ours.fits().contains(name) && bestNodes.contains(name))
+                        .orElse(true);
     }
 }

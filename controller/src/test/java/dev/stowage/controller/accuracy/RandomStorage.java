@@ -47,19 +47,24 @@ record RandomStorage(Random random, String prefix) {
                                 + "{name: %s, nodeID: %1$s, allocatable: {count: %d}},"
                                 + " {name: ebs.csi.aws.com, nodeID: %1$s, allocatable: {count: 1}}]}}")
                         .formatted(
-                                node, random.nextInt(4) > 0 ? "kubernetes.io/aws-ebs" : "", DRIVER, 1 + random.nextInt(2))));
+                                node,
+                                random.nextInt(4) > 0 ? "kubernetes.io/aws-ebs" : "",
+                                DRIVER,
+                                1 + random.nextInt(2))));
         if (random.nextBoolean()) {
             objects.add(volume(
                     node,
                     "ReadWriteOnce",
-                    "storageClassName: %slocal, local: {path: /data}, %s".formatted(prefix, only(Pods.HOSTNAME, node))));
+                    "storageClassName: %slocal, local: {path: /data}, %s"
+                            .formatted(prefix, only(Pods.HOSTNAME, node))));
         }
         if (random.nextInt(3) == 0) {
             boolean inTree = random.nextBoolean();
             objects.add(parse(
                     VolumeAttachment.class,
                     "{metadata: {name: %s}, spec: {attacher: %s, nodeName: %1$s, source: {persistentVolumeName: %s}}}"
-                            .formatted(node, inTree ? "ebs.csi.aws.com" : DRIVER, prefix + (inTree ? "old-a" : "any-a"))));
+                            .formatted(
+                                    node, inTree ? "ebs.csi.aws.com" : DRIVER, prefix + (inTree ? "old-a" : "any-a"))));
         }
         return objects;
     }

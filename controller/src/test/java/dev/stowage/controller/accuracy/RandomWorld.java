@@ -7,8 +7,6 @@ import dev.stowage.testdata.Pods;
 import dev.stowage.testdata.devices.Devices;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.PersistentVolume;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaim;
 import java.util.ArrayList;
@@ -28,11 +26,11 @@ final class RandomWorld {
     private final RandomStorage storage;
 
     RandomWorld(int seed, String version) {
- this.version = version;
+        this.version = version;
         random = new Random(new SplittableRandom(seed).nextLong());
         prefix = "s" + seed + "-";
         nodes = 3 + random.nextInt(5);
- storage = new RandomStorage(random, prefix);
+        storage = new RandomStorage(random, prefix);
     }
 
     /** Nodes with their devices and storage. */
@@ -53,7 +51,7 @@ final class RandomWorld {
                                                         .formatted(pick("big", "small"), device % 2)))));
             }
             objects.addAll(storage.of(name));
- objects.add(node(name));
+            objects.add(node(name));
         }
         objects.addAll(storage.volumes());
         return objects;
@@ -65,7 +63,14 @@ final class RandomWorld {
                 .label("app", app())
                 .cpu("3")
                 .selecting("disk", "tape")
-                .apartFrom(app(), Pods.HOSTNAME).build().edit().editMetadata().withOwnerReferences().withUid(null).endMetadata().build();
+                .apartFrom(app(), Pods.HOSTNAME)
+                .build()
+                .edit()
+                .editMetadata()
+                .withOwnerReferences()
+                .withUid(null)
+                .endMetadata()
+                .build();
     }
 
     String someNode() {
@@ -82,16 +87,24 @@ final class RandomWorld {
                 .label("disk", pick("ssd", "hdd"))
                 .label("rank", pick("1", "5", "9"));
         String zone = pick(ZONES);
- node = chance(10) ? node : node.zone(zone).label(RandomStorage.EBS_ZONE, zone);
+        node = chance(10) ? node : node.zone(zone).label(RandomStorage.EBS_ZONE, zone);
         node = chance(4) ? node.tainted(pick("dedicated", "spot")) : node;
-        return (chance(10) ? node.cordoned() : node).build().edit().editStatus().withNewNodeInfo().withKubeletVersion(version).endNodeInfo().endStatus().build();
+        return (chance(10) ? node.cordoned() : node)
+                .build()
+                .edit()
+                .editStatus()
+                .withNewNodeInfo()
+                .withKubeletVersion(version)
+                .endNodeInfo()
+                .endStatus()
+                .build();
     }
 
     /** The claims of a pod, if it has any, and then the pod. */
     List<HasMetadata> probe(int number) {
         String name = prefix + "p" + number;
         String app = app();
- boolean hard = !chance(3);
+        boolean hard = !chance(3);
         List<HasMetadata> objects = new ArrayList<>();
         List<String> spec =
                 new ArrayList<>(List.of("containers: [" + container("main") + "]", "affinity: {" + affinity() + "}"));
@@ -117,7 +130,13 @@ final class RandomWorld {
                 () ->
                         "topologySpreadConstraints: [{topologyKey: %s, maxSkew: 1, whenUnsatisfiable: %s, labelSelector: {matchLabels: {app: %s}}, %s}]"
                                 .formatted(
-                                        topology(), hard ? "DoNotSchedule" : "ScheduleAnyway", app, pick("", "", hard ? "minDomains: 4" : "",
+                                        topology(),
+                                        hard ? "DoNotSchedule" : "ScheduleAnyway",
+                                        app,
+                                        pick(
+                                                "",
+                                                "",
+                                                hard ? "minDomains: 4" : "",
                                                 "nodeTaintsPolicy: Honor",
                                                 "nodeAffinityPolicy: Ignore")));
         String mounts = "volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]";
@@ -163,9 +182,14 @@ final class RandomWorld {
                                 "{matchExpressions: [{key: " + Pods.ZONE + ", operator: NotIn, values: [a]}]}",
                                 "{matchExpressions: [{key: " + Pods.ZONE
                                         + ", operator: DoesNotExist}]}, {matchExpressions: [{key: rank, operator: Lt, values: ['2']}]}",
-                                "{matchFields: [{key: metadata.name, operator: In, values: [" + someNode() + "]}]}") + "]}}");
+                                "{matchFields: [{key: metadata.name, operator: In, values: [" + someNode() + "]}]}")
+                        + "]}}");
         if (parts.isEmpty()) {
-            maybe(parts, 3, () -> "nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 10, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}]}}]}");
+            maybe(
+                    parts,
+                    3,
+                    () ->
+                            "nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 10, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}]}}]}");
         }
         maybe(parts, 5, () -> "podAntiAffinity: " + required + term() + "}");
         maybe(parts, 7, () -> "podAffinity: " + required + term() + "}");
@@ -174,7 +198,16 @@ final class RandomWorld {
 
     private String term() {
         return "[{topologyKey: %s, labelSelector: {matchLabels: {app: %s}}, %s}]"
-                .formatted(topology(), app(), pick("", "", "", "namespaceSelector: {}", "namespaces: [kube-system]", "namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [default]}]}"));
+                .formatted(
+                        topology(),
+                        app(),
+                        pick(
+                                "",
+                                "",
+                                "",
+                                "namespaceSelector: {}",
+                                "namespaces: [kube-system]",
+                                "namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [default]}]}"));
     }
 
     private ResourceClaim claim(String name) {

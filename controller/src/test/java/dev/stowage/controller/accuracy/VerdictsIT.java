@@ -1,17 +1,5 @@
 package dev.stowage.controller.accuracy;
 
-import io.fabric8.kubernetes.api.model.storage.VolumeAttachment;
-import io.fabric8.kubernetes.api.model.storage.StorageClass;
-import io.fabric8.kubernetes.api.model.storage.CSINode;
-import dev.stowage.simulator.config.SchedulerConfiguration;
-import dev.stowage.simulator.loop.Siblings;
-import dev.stowage.simulator.loop.SchedulerRun;
-import dev.stowage.snapshot.model.PodVolume;
-import dev.stowage.snapshot.model.PodInfo;
-import dev.stowage.snapshot.internal.convert.Metadata;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-import java.util.Set;
 import static dev.stowage.controller.Eventually.eventually;
 import static dev.stowage.controller.Eventually.eventuallyGet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,11 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.stowage.controller.ControlPlane;
 import dev.stowage.controller.Eventually;
 import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.simulator.config.SchedulerConfiguration;
 import dev.stowage.simulator.explain.Explainer;
 import dev.stowage.simulator.explain.PodExplanation;
 import dev.stowage.simulator.explain.Rejection;
+import dev.stowage.simulator.loop.SchedulerRun;
+import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodVolume;
 import dev.stowage.testdata.devices.Devices;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -34,11 +28,17 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaim;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
+import io.fabric8.kubernetes.api.model.storage.CSINode;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import io.fabric8.kubernetes.api.model.storage.VolumeAttachment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.json.JsonMapper;
@@ -150,7 +150,12 @@ class VerdictsIT {
             }
             if (attempt == ATTEMPTS) {
                 disagreements.add("%n%s%n  real: %s%n  ours: %s of %s %s"
-                        .formatted(JsonMapper.shared().writeValueAsString(manifest), real, best, ours.fits(), ours.message()));
+                        .formatted(
+                                JsonMapper.shared().writeValueAsString(manifest),
+                                real,
+                                best,
+                                ours.fits(),
+                                ours.message()));
                 return;
             }
             count("given again");
@@ -197,7 +202,8 @@ class VerdictsIT {
 
     private static Cluster withAllKindsKnown(Cluster cluster) {
         ClusterSnapshot snapshot = cluster.snapshot();
-        snapshot.update(objects -> objects.withUnknownKinds(List.of()).withVersion(dev.stowage.snapshot.model.KubernetesVersion.parse("1.34.3")));
+        snapshot.update(objects -> objects.withUnknownKinds(List.of())
+                .withVersion(dev.stowage.snapshot.model.KubernetesVersion.parse("1.34.3")));
         return cluster.withState(snapshot.freeze(), cluster.pendingPods());
     }
 

@@ -20,10 +20,13 @@ import java.util.stream.Collectors;
 
 /** The answer to "which groups should grow, and by how much?". Get one from a {@link Planner}. Immutable. */
 public final class Plan {
-    static final Plan EMPTY =
-            new Plan(Growth.NONE, Vector.empty(), Lazy.of(Vector::empty), Vector.empty(), Vector.empty());
+    static final Plan EMPTY = new Plan(Growth.NONE, Vector.empty(), Lazy.of(Vector::empty), Vector.empty());
+
+    /** What the check against the scheduler adds: who preempts, and the nodes that a packing alone would need. */
+    record Checked(Vector<Preemption> preemptions, Vector<NewNode> packedNodes) {}
 
     private final Growth growth;
+    private final Checked checked;
     private final Vector<ScaleUp> scaleUps;
     private final Vector<Assignment> fitOnExisting;
     private final Vector<String> upcomingNodes;
@@ -32,13 +35,19 @@ public final class Plan {
     private final Vector<String> warnings;
 
     /** The growth accounts for every pod that asks for a place. */
-    Plan(
+    Plan(Growth growth, Vector<String> upcomingNodes, Lazy<Vector<GroupEstimate>> alone, Vector<String> warnings) {
+        this(growth, new Checked(Vector.empty(), growth.newNodes()), upcomingNodes, alone, Vector.empty(), warnings);
+    }
+
+    private Plan(
             Growth growth,
+            Checked checked,
             Vector<String> upcomingNodes,
             Lazy<Vector<GroupEstimate>> alone,
             Vector<PodInfo> gated,
             Vector<String> warnings) {
         this.growth = growth;
+        this.checked = checked;
         this.upcomingNodes = upcomingNodes;
         this.alone = alone;
         this.gated = gated;
@@ -57,10 +66,20 @@ public final class Plan {
     Plan about(Cluster cluster, NodeGroups groups) {
         return new Plan(
                 growth,
+                checked,
                 upcomingNodes,
                 alone,
                 Vector.ofAll(cluster.gatedPods()),
                 Vector.ofAll(cluster.warnings()).appendAll(groups.warnings()).appendAll(warnings));
+    }
+
+    /** This packed plan, with what the scheduler makes of its pods in place of the packing. */
+    Plan replacedBy(Growth scheduled, Checked check, Vector<String> newWarnings) {
+        return new Plan(scheduled, check, upcomingNodes, alone, gated, newWarnings);
+    }
+
+    Growth growth() {
+        return growth;
     }
 
     /** By group name. */
@@ -71,6 +90,21 @@ public final class Plan {
     /** How many nodes are added in all. */
     public int nodes() {
         return growth.newNodes().size();
+    }
+
+    /** In how many steps the nodes are added: see {@link NewNode#wave}. Zero without new nodes. */
+    public int waves() {
+        return growth.newNodes().map(NewNode::wave).max().getOrElse(0);
+    }
+
+    /** To compare with: the nodes that would do if pods landed where they are packed. */
+    public Vector<NewNode> packedNodes() {
+        return checked.packedNodes();
+    }
+
+    /** In the order in which they happen. The replacements of their victims are placed or unplaced like pending pods. */
+    public Vector<Preemption> preemptions() {
+        return checked.preemptions();
     }
 
     /** Empty if a node to add has no price. */
@@ -88,7 +122,10 @@ public final class Plan {
         return fitOnExisting;
     }
 
-    /** On old nodes and new, in an order in which each passes the filters when a new node is added just before its first pod. */
+    /**
+     * On old nodes and new, in an order in which each passes the filters: wave by wave, and once its victims are gone.
+     * They are one of the outcomes that the scheduler may have. In a packed plan a node comes just before its first pod.
+     */
     public Vector<Assignment> placements() {
         return growth.placements();
     }

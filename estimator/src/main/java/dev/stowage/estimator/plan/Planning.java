@@ -51,12 +51,7 @@ final class Planning {
                 whole,
                 backlog.upcoming(),
                 alone(backlog, snapshot, groups, settings),
-                Vector.empty(),
-                backlog.warnings()
-                        .appendAll(NotEvaluated.partialDumpWarning(whole.notEvaluated()).stream()
-                                .toList())
-                        .appendAll(
-                                whole.newNodes().isEmpty() ? List.of() : warnings(whole.newNodes(), groups, settings)));
+                backlog.warnings().appendAll(warnings(whole, groups, settings)));
     }
 
     private static Lazy<Vector<GroupEstimate>> alone(
@@ -69,9 +64,14 @@ final class Planning {
                 state, backlog, groups, settings.withStrategy(Strategy.FIRST_FIT), Siblings::byLabels));
     }
 
-    private static List<String> warnings(Vector<NewNode> added, Vector<NodeGroup> groups, Settings settings) {
+    static List<String> warnings(Growth growth, Vector<NodeGroup> groups, Settings settings) {
         List<String> warnings = new ArrayList<>();
-        if (settings.strategy() == Strategy.TIGHT) {
+        NotEvaluated.partialDumpWarning(growth.notEvaluated()).ifPresent(warnings::add);
+        Vector<NewNode> added = growth.newNodes();
+        if (added.isEmpty()) {
+            return warnings;
+        }
+        if (settings.strategy() == Strategy.TIGHT && settings.assumesPacked()) {
             warnings.add(Tight.CAVEAT);
         }
         Vector<NodeGroup> unpriced = groups.filter(group ->

@@ -13,6 +13,7 @@ import io.vavr.collection.Vector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -78,6 +79,31 @@ final class WholeWorkloads {
         }
     }
 
+    /** The pods on new nodes of the first workload that has others without a node, as held back. */
+    static Optional<Unplaced> firstPartial(Growth growth) {
+        var missing = growth.unplaced()
+                .flatMap(Unplaced::pods)
+                .appendAll(growth.notEvaluated().map(NotEvaluated::pod))
+                .groupBy(Name::of);
+        Vector<PodInfo> onNewNodes = growth.newNodes().flatMap(NewNode::pods);
+        return onNewNodes
+                .map(Name::of)
+                .find(missing::containsKey)
+                .map(name -> heldBack(
+                        onNewNodes.filter(pod -> Name.of(pod).equals(name)),
+                        missing.get(name).get().size()))
+                .toJavaOptional();
+    }
+
+    private static Unplaced heldBack(Vector<PodInfo> pods, int missing) {
+        Name name = Name.of(pods.head());
+        return Refusal.byLimit(
+                pods.toJavaList(),
+                "all-or-nothing",
+                Phrases.count(missing, "other pod") + " of " + name.namespace() + "/"
+                        + name.workload().name() + " would have no node");
+    }
+
     /** The pods that found no node keep their own reasons. */
     private void withdraw(Name name, Growth growth, int missing) {
         Predicate<PodInfo> belongs = pod -> Name.of(pod).equals(name);
@@ -89,11 +115,7 @@ final class WholeWorkloads {
                                 entry.plugin(),
                                 entry.reasons(),
                                 entry.details())))
-                .append(Refusal.byLimit(
-                        growth.placements().map(Assignment::pod).filter(belongs).toJavaList(),
-                        "all-or-nothing",
-                        Phrases.count(missing, "other pod") + " of " + name.namespace() + "/"
-                                + name.workload().name() + " would have no node"));
+                .append(heldBack(growth.placements().map(Assignment::pod).filter(belongs), missing));
         unknown = unknown.appendAll(growth.notEvaluated().filter(entry -> belongs.test(entry.pod())));
         asking.removeIf(belongs);
     }

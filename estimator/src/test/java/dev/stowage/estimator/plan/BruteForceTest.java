@@ -57,7 +57,7 @@ class BruteForceTest {
         for (int i = 0; i < pods; i++) {
             objects.add(pod("p" + i).cpu(cpu[i] + "m").memory(gib[i] + "Gi").build());
         }
-        Plan plan = new Planner().plan(Cluster.of(objects));
+        Plan plan = new Planner().assumePacked().plan(Cluster.of(objects));
         assertThat(plan.placements().size()).isEqualTo(pods);
         return plan.costPerHour().orElseThrow().doubleValue() / cheapest(machines, cpu, gib) - 1;
     }

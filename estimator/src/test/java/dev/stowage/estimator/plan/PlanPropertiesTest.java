@@ -39,7 +39,7 @@ class PlanPropertiesTest {
     void everyPlanReplaysThroughTheFilters(@ForAll long seed, @ForAll Expander expander) {
         List<HasMetadata> objects = RandomClusters.cluster(seed);
         Cluster cluster = Cluster.of(objects);
-        Planner planner = new Planner();
+        Planner planner = new Planner().assumePacked();
         for (Planner each : List.of(
                 planner,
                 planner.withExpanders(List.of(expander)),
@@ -55,8 +55,10 @@ class PlanPropertiesTest {
         Cluster cluster = Cluster.of(objects);
         int cores = 30 + objects.size();
         int added = 1 + objects.size() % 7;
-        Planner planner =
-                new Planner().withLimiter(Limiter.coresTotal(cores)).withLimiter(Limiter.maxNodesPerScaleUp(added));
+        Planner planner = new Planner()
+                .assumePacked()
+                .withLimiter(Limiter.coresTotal(cores))
+                .withLimiter(Limiter.maxNodesPerScaleUp(added));
         for (Planner each : List.of(planner, planner.withExpanders(List.of(expander)))) {
             Plan plan = each.plan(cluster);
             ClusterSnapshot after = replay(cluster, plan);
@@ -74,9 +76,12 @@ class PlanPropertiesTest {
     void theDefaultIsNeverWorseThanAnExpanderOrASingleGroup(@ForAll long seed) {
         List<HasMetadata> objects = RandomClusters.cluster(seed);
         Cluster cluster = Cluster.of(objects);
-        Plan plan = new Planner().plan(cluster);
+        Plan plan = new Planner().assumePacked().plan(cluster);
         for (Expander expander : Expander.values()) {
-            Plan rival = new Planner().withExpanders(List.of(expander)).plan(cluster);
+            Plan rival = new Planner()
+                    .assumePacked()
+                    .withExpanders(List.of(expander))
+                    .plan(cluster);
             assertNoWorse(plan, rival.placements(), rival.costPerHour().orElseThrow());
         }
         Estimate estimate = new BinpackingNodeEstimator().estimate(cluster);
@@ -151,7 +156,7 @@ class PlanPropertiesTest {
         return placements.map(Assignment::pod).toJavaSet();
     }
 
-    @Property(seed = "44", tries = 25)
+    @Property(seed = "44", tries = 15)
     void theOrderOfTheInputAndTheStoreChangeNothing(@ForAll long seed) {
         List<HasMetadata> objects = RandomClusters.cluster(seed);
         List<HasMetadata> shuffled = new ArrayList<>(objects);

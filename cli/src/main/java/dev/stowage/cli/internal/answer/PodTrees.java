@@ -29,6 +29,10 @@ final class PodTrees {
                 .putIf(!node.devices().isEmpty(), "devices", devices(node.devices()));
     }
 
+    static Tree newNodeInWave(NewNode node) {
+        return newNode(node).put("wave", node.wave());
+    }
+
     static Vector<Tree> devices(Vector<DeviceCount> counts) {
         return counts.map(count -> new Tree()
                 .put("driver", count.driver())
