@@ -97,7 +97,11 @@ public final class Planner {
     public Plan plan(Cluster cluster, ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups) {
         return plan(
                 () -> new SchedulerRun(settings.scheduler(), Siblings.of(cluster))
-                        .withPreemption(cluster.budgets(), victim -> isReplaced(victim) ? Optional.of(cluster.replacementOf(victim)) : Optional.empty()),
+                        .withPreemption(
+                                cluster.budgets(),
+                                victim -> isReplaced(victim)
+                                        ? Optional.of(cluster.replacementOf(victim))
+                                        : Optional.empty()),
                 snapshot,
                 pods,
                 groups);
@@ -107,7 +111,11 @@ public final class Planner {
     public Plan plan(ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups) {
         return plan(
                 () -> new SchedulerRun(settings.scheduler(), Siblings.byLabels())
-                        .withPreemption(List.of(), victim -> isReplaced(victim) ? Optional.of(victim.replacement(victim.name())) : Optional.empty()),
+                        .withPreemption(
+                                List.of(),
+                                victim -> isReplaced(victim)
+                                        ? Optional.of(victim.replacement(victim.name()))
+                                        : Optional.empty()),
                 snapshot,
                 pods,
                 groups);
