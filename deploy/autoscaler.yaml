@@ -1,20 +1,4 @@
-# Runs `stowage autoscale`, which only reports. To let it act, apply rbac-act.yaml and add --act to the arguments.
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: stowage-groups
-  namespace: stowage
-data:
-  groups.yaml: |
-    apiVersion: stowage.dev/v1
-    kind: NodeGroup
-    metadata: {name: apps}
-    spec:
-      maxSize: 20
-      template:
-        node:
-          status: {allocatable: {cpu: 4, memory: 16Gi}}
----
+# Runs `stowage autoscale` in a cluster that holds its own Machines. It only reports until --act is added to the arguments.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -40,7 +24,7 @@ spec:
       containers:
       - name: stowage
         image: stowage:0.1.0 # built from deploy/Dockerfile
-        args: [autoscale, /etc/stowage/groups.yaml, --listen=0.0.0.0:8085]
+        args: [autoscale, --provider=cluster-api, --listen=0.0.0.0:8085]
         ports:
         - {name: http, containerPort: 8085}
         livenessProbe:
@@ -57,8 +41,3 @@ spec:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true
           capabilities: {drop: [ALL]}
-        volumeMounts:
-        - {name: groups, mountPath: /etc/stowage, readOnly: true}
-      volumes:
-      - name: groups
-        configMap: {name: stowage-groups}

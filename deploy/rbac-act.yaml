@@ -1,4 +1,4 @@
-# What `stowage autoscale --act` needs besides rbac.yaml.
+# What `stowage autoscale --act` needs besides rbac.yaml and the roles of its provider.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -10,16 +10,6 @@ rules:
 - apiGroups: [""]
   resources: [pods/eviction, events]
   verbs: [create]
-# The rest is for the provider that makes nodes from templates. One for a cloud may not need it.
-- apiGroups: [""]
-  resources: [nodes]
-  verbs: [create, delete]
-- apiGroups: [storage.k8s.io]
-  resources: [csinodes]
-  verbs: [get, create, delete]
-- apiGroups: [resource.k8s.io]
-  resources: [resourceslices]
-  verbs: [get, create, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -22,12 +22,12 @@ import picocli.CommandLine.Parameters;
         name = "autoscale",
         sortOptions = false,
         abbreviateSynopsis = true,
-        description =
-                "Follows a live cluster, and reports the nodes to add and remove. With --act it does so, as Node objects without machines, for test clusters.",
+        description = "Follows a live cluster, and reports the nodes to add and remove. With --act it does so.",
         footerHeading = "%nExamples:%n",
         footer = {
-            "  stowage autoscale groups.yaml",
-            "  stowage autoscale groups.yaml --context test --act --scale-down-unneeded-time 1m"
+            "  stowage autoscale --provider cluster-api",
+            "  stowage autoscale --provider cluster-api --act --listen 0.0.0.0:8085",
+            "  stowage autoscale groups.yaml --context test --provider node-objects --act"
         })
 final class AutoscaleCommand implements Callable<Integer> {
     private static final Pattern ADDRESS = Pattern.compile("\\[?([^\\[\\]]+?)]?:(\\d{1,5})");
@@ -38,11 +38,18 @@ final class AutoscaleCommand implements Callable<Integer> {
     @Nullable
     Main main;
 
-    @Parameters(paramLabel = "FILE", arity = "1..*", description = "The NodeGroup objects to manage.")
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "0..*",
+            description =
+                    "The NodeGroup objects to manage. Cluster API needs none, and takes prices and priorities from those that it is given.")
     List<Path> files = List.of();
 
     @Mixin
     ConnectionOptions connection = new ConnectionOptions();
+
+    @Mixin
+    ProviderOptions provider = new ProviderOptions();
 
     @Option(names = "--act", description = "Adds and removes nodes. Without it nothing is written to the cluster.")
     boolean act;

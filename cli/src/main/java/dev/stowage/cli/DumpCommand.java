@@ -14,8 +14,7 @@ import picocli.CommandLine.Parameters;
         name = "dump",
         sortOptions = false,
         abbreviateSynopsis = true,
-        description =
-                "Saves all that Stowage reads of a live cluster, without environment values, commands or arguments. It changes nothing.",
+        description = "Saves the fields that Stowage reads of a live cluster, and no others. It changes nothing.",
         footerHeading = "%nExamples:%n",
         footer = {"  stowage dump cluster.json.gz", "  stowage dump --context staging | stowage explain -"})
 final class DumpCommand implements Callable<Integer> {

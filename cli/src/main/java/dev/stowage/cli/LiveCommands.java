@@ -3,6 +3,8 @@ package dev.stowage.cli;
 import dev.stowage.controller.autoscaler.Autoscaler;
 import dev.stowage.controller.internal.connection.Connections;
 import dev.stowage.controller.internal.dump.ClusterDump;
+import dev.stowage.controller.provider.ClusterApiProvider;
+import dev.stowage.controller.provider.NodeProvider;
 import dev.stowage.controller.provider.TemplateNodeProvider;
 import dev.stowage.estimator.Settings;
 import dev.stowage.snapshot.input.Cluster;
@@ -21,35 +23,39 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the commands that talk to a cluster. Every command's class is loaded at start-up, so only this one names the client. */
 final class LiveCommands {
     private LiveCommands() {}
 
     static void dump(DumpCommand command, Console console) {
-        try (KubernetesClient client = connect(command.connection)) {
-            ClusterDump dump = new ClusterDump(client);
-            ClusterDump.Summary summary =
+        try (KubernetesClient client = connect(command.connection.kubeconfig, command.connection.context)) {
+            ClusterDump dump = new ClusterDump(client, note -> {
+                console.complain(note);
+                console.err().flush();
+            });
+            Map<String, Integer> saved =
                     command.file.toString().equals("-") ? dump.writeTo(console.out()) : save(dump, command.file);
             if (console.out().checkError()) {
                 throw new InputException("cannot write to standard output");
             }
-            summary.warnings().forEach(console::complain);
-            console.complain(
-                    "saved " + Phrases.count(summary.objects().values().sum().intValue(), "object") + " from "
-                            + client.getMasterUrl() + ", with "
-                            + Phrases.count(summary.objects().getOrElse("Node", 0), "node") + " and "
-                            + Phrases.count(summary.objects().getOrElse("Pod", 0), "pod"));
+            console.complain("saved "
+                    + Phrases.count(
+                            saved.values().stream().mapToInt(Integer::intValue).sum(), "object") + " from "
+                    + client.getMasterUrl() + ", with " + Phrases.count(saved.getOrDefault("Node", 0), "node") + " and "
+                    + Phrases.count(saved.getOrDefault("Pod", 0), "pod"));
         } catch (IOException problem) {
             throw new InputException("cannot write it: " + problem).at(command.file.toString());
         }
     }
 
     /** An earlier dump of the same name is replaced only by a whole one. */
-    private static ClusterDump.Summary save(ClusterDump dump, Path given) throws IOException {
+    private static Map<String, Integer> save(ClusterDump dump, Path given) throws IOException {
         Path file = Files.exists(given) ? given.toRealPath() : given.toAbsolutePath();
         Path folder = file.getParent();
         if (folder == null || !Files.isDirectory(folder) || (Files.exists(file) && !Files.isRegularFile(file))) {
@@ -58,15 +64,15 @@ final class LiveCommands {
         Path partial = Files.createTempFile(folder, ".stowage-", ".partial");
         partial.toFile().deleteOnExit();
         try {
-            ClusterDump.Summary summary;
+            Map<String, Integer> saved;
             try (OutputStream bytes = Files.newOutputStream(partial);
                     Writer out = new BufferedWriter(new OutputStreamWriter(
                             given.toString().endsWith(".gz") ? new GZIPOutputStream(bytes) : bytes,
                             StandardCharsets.UTF_8))) {
-                summary = dump.writeTo(out);
+                saved = dump.writeTo(out);
             }
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-            return summary;
+            return saved;
         } finally {
             Files.deleteIfExists(partial);
         }
@@ -74,15 +80,28 @@ final class LiveCommands {
 
     /** Runs until the process is told to end. */
     static int autoscale(AutoscaleCommand command, Console console) throws InterruptedException {
-        Cluster declared = Cluster.loader().read(command.files, console.in());
+        ProviderOptions source = command.provider;
+        source.check(command.act);
+        Cluster declared = command.files.isEmpty()
+                ? Cluster.of(List.of())
+                : Cluster.loader().read(command.files, console.in());
         List<Declaration> groups = declared.declarations("NodeGroup");
         Settings settings = command.autoscaler.applyTo(command.scheduler.settings());
         Stream.concat(declared.warnings().stream(), command.scheduler.warnings().stream())
                 .forEach(console::complain);
         console.err().flush();
-        try (KubernetesClient client = connect(command.connection)) {
-            Autoscaler.Builder builder = Autoscaler.builder(client, groups, new TemplateNodeProvider(client, groups))
-                    .settings(settings);
+        try (KubernetesClient client = connect(command.connection.kubeconfig, command.connection.context);
+                KubernetesClient management = source.hasManagementCluster()
+                        ? connect(
+                                source.kubeconfig == null ? command.connection.kubeconfig : source.kubeconfig,
+                                source.context)
+                        : null) {
+            NodeProvider provider = source.isClusterApi()
+                    ? new ClusterApiProvider(
+                            client, management == null ? client : management, source.namespace, source.clusterName)
+                    : new TemplateNodeProvider(client, groups);
+            Autoscaler.Builder builder =
+                    Autoscaler.builder(client, groups, provider).settings(settings);
             command.address().ifPresent(builder::listeningOn);
             ObjectKey lease = command.leaseName();
             try (Autoscaler autoscaler = (command.act ? builder.acting(lease) : builder).start()) {
@@ -97,9 +116,7 @@ final class LiveCommands {
         }
     }
 
-    private static KubernetesClient connect(ConnectionOptions options) {
-        return options.kubeconfig == null
-                ? Connections.fromEnvironment(options.context)
-                : Connections.fromFile(options.kubeconfig, options.context);
+    private static KubernetesClient connect(@Nullable Path kubeconfig, @Nullable String context) {
+        return kubeconfig == null ? Connections.fromEnvironment(context) : Connections.fromFile(kubeconfig, context);
     }
 }

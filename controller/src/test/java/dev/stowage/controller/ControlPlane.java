@@ -2,9 +2,11 @@ package dev.stowage.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stowage.controller.internal.ApiKinds;
 import dev.stowage.controller.internal.connection.Connections;
+import dev.stowage.snapshot.internal.kinds.Kind;
+import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.testdata.TestFiles;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -89,6 +91,10 @@ public final class ControlPlane implements BeforeAllCallback, AfterAllCallback {
         script("restart-api", Map.of("KUBE_RUNTIME_CONFIG", "resource.k8s.io/v1=false"));
     }
 
+    public void restartApiServerWithOnlyBetaDra() {
+        script("restart-api", Map.of("KUBE_RUNTIME_CONFIG", "resource.k8s.io/v1=false,resource.k8s.io/v1beta1=true"));
+    }
+
     /** How many pods the scheduler has in its active and backoff queues. */
     public int schedulerBacklog() {
         return Integer.parseInt(script("backlog", Map.of()).strip());
@@ -113,9 +119,16 @@ public final class ControlPlane implements BeforeAllCallback, AfterAllCallback {
                 .getItems();
     }
 
-    /** Every object that the engine reads. */
+    /** The kinds that the engine reads and that have a model class, which are Kubernetes' own. */
+    public static List<Class<? extends HasMetadata>> builtInKinds() {
+        return Kinds.all().stream()
+                .<Class<? extends HasMetadata>>map(Kind::model)
+                .filter(model -> model != GenericKubernetesResource.class)
+                .toList();
+    }
+
     public List<HasMetadata> listAll() {
-        return Stream.concat(ApiKinds.CORE.stream(), ApiKinds.DEVICES.stream())
+        return builtInKinds().stream()
                 .<HasMetadata>flatMap(kind -> list(kind).stream())
                 .toList();
     }

@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * <ul>
  *   <li>It only reports, in its log and metrics, unless it is built to {@linkplain Builder#acting act}. Then it writes only while it holds the Lease.
  *   <li>It decides nothing before its informers have synced.
- *   <li>It touches no node but the provider's machines in the declared groups.
+ *   <li>It touches no node but the provider's machines in the groups that are declared, or that the provider finds.
  *   <li>What it has begun is recorded by the provider and in taints, so it may be killed at any moment.
  * </ul>
  */
@@ -77,7 +77,9 @@ public final class Autoscaler implements AutoCloseable {
          * @throws InputException if there is no group, or one is not valid, or the address cannot be bound
          */
         public Autoscaler start() {
-            DeclaredGroups.check(nodeGroups);
+            if (!provider.findsItsGroups()) {
+                DeclaredGroups.check(nodeGroups);
+            }
             Autoscaler autoscaler = new Autoscaler(this);
             autoscaler.thread.start();
             return autoscaler;
@@ -89,6 +91,7 @@ public final class Autoscaler implements AutoCloseable {
     private final Settings settings;
     private final @Nullable ObjectKey lease;
     private final LiveSnapshot live;
+    private final GroupFeed groupFeed;
     private final Metrics metrics = new Metrics();
     private final @Nullable StatusServer server;
     private final Thread thread = new Thread(this::run, "stowage-autoscaler");
@@ -96,13 +99,16 @@ public final class Autoscaler implements AutoCloseable {
     private volatile boolean synced;
     private volatile Instant lastSuccess = Instant.now();
     private Vector<String> warnings = Vector.empty();
+    private String lastFailure = "";
 
     private Autoscaler(Builder parts) {
         client = parts.client;
         provider = parts.provider;
         settings = parts.settings;
         lease = parts.lease;
-        live = new LiveSnapshot(parts.nodeGroups, settings.runner(), InstantSource.system());
+        live = new LiveSnapshot(
+                provider.findsItsGroups() ? List.of() : parts.nodeGroups, settings.runner(), InstantSource.system());
+        groupFeed = new GroupFeed(live, parts.nodeGroups);
         server = parts.address == null ? null : new StatusServer(parts.address, metrics, this::isHealthy, () -> synced);
     }
 
@@ -169,7 +175,13 @@ public final class Autoscaler implements AutoCloseable {
     }
 
     private Loop newLoop(ApiServer api, BooleanSupplier mayAct) {
-        return new Loop(live, settings, provider, new Actions(provider, api, mayAct, metrics), InstantSource.system());
+        return new Loop(
+                live,
+                groupFeed,
+                settings,
+                provider,
+                new Actions(provider, api, mayAct, metrics),
+                InstantSource.system());
     }
 
     private void decide(Loop loop) {
@@ -178,9 +190,14 @@ public final class Autoscaler implements AutoCloseable {
             warnings = metrics.loopSeconds.time(loop::runOnce);
             warnings.removeAll(before).forEach(warning -> LOG.warn("{}", warning));
             lastSuccess = Instant.now();
+            lastFailure = "";
         } catch (KubernetesClientException | InputException problem) {
             metrics.errors.inc();
-            LOG.warn("the loop failed, and will be tried again: {}", Connections.describe(problem));
+            String cause = Connections.describe(problem);
+            if (!cause.equals(lastFailure)) {
+                LOG.warn("the loop failed, and will be tried again: {}", cause);
+            }
+            lastFailure = cause;
         } catch (RuntimeException problem) {
             metrics.errors.inc();
             LOG.error("the loop failed, and will be tried again", problem);

@@ -16,7 +16,7 @@ final class DeclaredGroups {
     static void check(List<Declaration> groups) {
         if (groups.isEmpty()) {
             throw new InputException(
-                    "there is no NodeGroup object; the autoscaler manages only the groups that are declared");
+                    "there is no NodeGroup object; the autoscaler manages only the groups that are declared, or those of --provider cluster-api");
         }
         for (Declaration group : groups) {
             JsonNode spec = JsonMapper.shared()

@@ -14,38 +14,47 @@ import dev.stowage.estimator.plan.Plan;
 import io.vavr.collection.Vector;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 
 /** Drives the autoscaler's decision on a live cluster. It holds only what may be forgotten, so a new leader starts with a new one. */
 final class Loop {
     private final LiveSnapshot live;
+    private final GroupFeed groupFeed;
     private final Settings settings;
     private final NodeProvider provider;
     private final Actions actions;
     private final InstantSource clock;
-    private final Decider decider;
     private final Removals removals;
     private final Reporter reporter;
     private ScalingMemory memory = ScalingMemory.EMPTY;
 
-    Loop(LiveSnapshot live, Settings settings, NodeProvider provider, Actions actions, InstantSource clock) {
+    Loop(
+            LiveSnapshot live,
+            GroupFeed groupFeed,
+            Settings settings,
+            NodeProvider provider,
+            Actions actions,
+            InstantSource clock) {
         this.live = live;
+        this.groupFeed = groupFeed;
         this.settings = settings;
         this.provider = provider;
         this.actions = actions;
         this.clock = clock;
-        decider = new Decider(settings);
         removals = new Removals(actions);
         reporter = new Reporter(actions);
     }
 
     /** Returns the warnings about the cluster and its groups. */
     Vector<String> runOnce() {
+        List<Machine> bought = provider.machines();
+        groupFeed.update(provider.groupObjects());
         try (WokenPods woken = new WokenPods(live.queue())) {
             LiveView seen = live.view();
             Instant now = clock.instant();
             NodeGroups groups = seen.groups().declared();
-            Machines machines = new Machines(provider.machines(), seen.cluster(), groups);
+            ManagedMachines machines = new ManagedMachines(bought, seen.cluster(), groups);
             // A pod that could not be read would leave its node looking emptier than it is.
             boolean isWhole = seen.cluster().warnings().isEmpty();
             ScalingView view = new ScalingView(
@@ -56,7 +65,7 @@ final class Loop {
                     node -> isWhole && machines.has(node),
                     removals.leaving(seen.cluster(), groups),
                     woken.others());
-            ScalingDecision decision = decider.decide(view, memory, now);
+            ScalingDecision decision = new Decider(settings.withNow(now)).decide(view, memory, now);
             memory = decision.memory();
             decision.up().plan().ifPresent(plan -> woken.learnObstacles(plan, view, settings.runner()));
             reporter.report(view, decision, memory.backedOffGroups(now));
@@ -68,13 +77,15 @@ final class Loop {
     }
 
     /** The view may lag, so the API server has the last word on whether the machine is of any use. */
-    private void giveUp(ScalingDecision.Failure failure, Machines machines, Instant now) {
+    private void giveUp(ScalingDecision.Failure failure, ManagedMachines machines, Instant now) {
         Machine machine = machines.named(failure.node());
         if (actions.areAllowed()
                 && actions.readinessOf(failure.node()).equals(machines.readinessOf(failure.node()))
                 && actions.podsKeeping(failure.node()).isEmpty()) {
-            backOff(failure.group(), failure.cause(), now);
-            actions.delete(machine);
+            if (failure.isNew()) {
+                backOff(failure.group(), failure.cause(), now);
+            }
+            removals.attempt(failure.node(), () -> actions.delete(machine));
         }
     }
 

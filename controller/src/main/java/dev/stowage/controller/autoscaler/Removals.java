@@ -33,6 +33,8 @@ final class Removals {
     /** When the nodes were tainted whose taint the view does not show yet. */
     private final Map<String, Instant> unseen = new HashMap<>();
 
+    private final Map<String, String> lastFailures = new HashMap<>();
+
     Removals(Actions actions) {
         this.actions = actions;
     }
@@ -64,7 +66,8 @@ final class Removals {
                 : Instant.EPOCH;
     }
 
-    void carryOut(ScalingDecision.Shrinkage decision, Machines machines, Instant now) {
+    void carryOut(ScalingDecision.Shrinkage decision, ManagedMachines machines, Instant now) {
+        lastFailures.keySet().removeIf(node -> !machines.has(node));
         if (!actions.areAllowed()) {
             return;
         }
@@ -85,10 +88,20 @@ final class Removals {
             actions.awaitScheduler();
         }
         for (ScalingDecision.Removal removal : decision.removals()) {
-            try {
-                advance(removal.drain(), machines.named(removal.drain().name()));
-            } catch (RuntimeException failure) {
-                LOG.warn("cannot remove {} now: {}", removal.drain().name(), Connections.describe(failure));
+            NodeDrain drain = removal.drain();
+            attempt(drain.name(), () -> advance(drain, machines.named(drain.name())));
+        }
+    }
+
+    /** One node that cannot go holds up no other. A failure is logged when it differs from the last one for that node. */
+    void attempt(String node, Runnable step) {
+        try {
+            step.run();
+            lastFailures.remove(node);
+        } catch (RuntimeException failure) {
+            String cause = Connections.describe(failure);
+            if (!cause.equals(lastFailures.put(node, cause))) {
+                LOG.warn("cannot remove {} now: {}", node, cause);
             }
         }
     }

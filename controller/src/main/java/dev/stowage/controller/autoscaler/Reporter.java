@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +36,7 @@ final class Reporter {
     private final Metrics metrics;
     private final Map<ObjectKey, String> lastReasons = new HashMap<>();
     private Map<String, Integer> lastPurchases = Map.of();
+    private Set<String> lastGroups = Set.of();
     private Set<String> lastUnneeded = Set.of();
 
     Reporter(Actions actions) {
@@ -50,6 +52,15 @@ final class Reporter {
         metrics.pendingPods.set(view.cluster().pendingPods().size());
         metrics.unplacedPods.set(decision.up().unplacedPods());
         metrics.unneededNodes.set(decision.down().unneeded().size());
+        Set<String> groups = view.groups().all().map(NodeGroup::name).toJavaSet();
+        lastGroups.stream().filter(group -> !groups.contains(group)).forEach(gone -> {
+            metrics.plannedNodes.remove(gone);
+            metrics.backedOff.remove(gone);
+        });
+        if (!groups.equals(lastGroups)) {
+            LOG.info("the groups are now: {}", String.join(", ", new TreeSet<>(groups)));
+        }
+        lastGroups = groups;
         for (NodeGroup group : view.groups().all()) {
             metrics.plannedNodes.labelValues(group.name()).set(purchases.getOrDefault(group.name(), 0));
             metrics.backedOff.labelValues(group.name()).set(backedOff.contains(group.name()) ? 1 : 0);

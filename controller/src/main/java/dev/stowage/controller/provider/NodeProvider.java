@@ -2,6 +2,7 @@ package dev.stowage.controller.provider;
 
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
 /**
@@ -14,6 +15,16 @@ public interface NodeProvider {
      * Changes nothing. The autoscaler touches no other node.
      */
     List<Machine> machines();
+
+    /** Whether the provider finds its groups itself, so that none need be declared. A NodeGroup then only adds to the group of its name. */
+    default boolean findsItsGroups() {
+        return false;
+    }
+
+    /** The objects that describe the groups which it found at the last {@link #machines}: NodeGroups, or Cluster API's. */
+    default List<HasMetadata> groupObjects() {
+        return List.of();
+    }
 
     /** Asks for one node, and need not wait for it. Its labels must make it a member of the group. */
     Machine create(NodeGroup group, NodeTemplate template);

@@ -1,6 +1,5 @@
 package dev.stowage.controller.provider;
 
-import dev.stowage.controller.internal.ApiKinds;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
 import dev.stowage.snapshot.input.Declaration;
@@ -160,7 +159,7 @@ public final class TemplateNodeProvider implements NodeProvider {
                 .withLabelSelector(selector)
                 .list()
                 .getItems());
-        if (ApiKinds.servesDevices(client)) {
+        if (client.getApiResources(HasMetadata.getApiVersion(ResourceSlice.class)) != null) {
             parts.addAll(client.resources(ResourceSlice.class)
                     .withLabelSelector(selector)
                     .list()

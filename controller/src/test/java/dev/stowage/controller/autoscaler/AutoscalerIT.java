@@ -1,6 +1,7 @@
 package dev.stowage.controller.autoscaler;
 
 import static dev.stowage.controller.Eventually.eventually;
+import static dev.stowage.controller.autoscaler.StatusPages.get;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.controller.ControlPlane;
@@ -22,13 +23,9 @@ import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
 import io.fabric8.kubernetes.api.model.storage.CSINode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.Socket;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -108,6 +105,7 @@ class AutoscalerIT {
     @Order(2)
     void itAddsNodesUntilAllPodsAreBoundAndRemovesThemWithinTheBudget() throws IOException {
         apply("deploy/rbac-act.yaml");
+        apply("deploy/rbac-node-objects.yaml");
         try (Autoscaler autoscaler = builder(provider()).acting(LEASE).start()) {
             eventually(() -> assertThat(List.of(ready("web"), ready("cache"), ready("train"), ready("agent")))
                     .containsExactly(8L, 4L, 3L, (long) nodes("").size()));
@@ -228,14 +226,6 @@ class AutoscalerIT {
         return Autoscaler.builder(client, groups, provider)
                 .settings(QUICK)
                 .listeningOn(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-    }
-
-    private static String get(Autoscaler autoscaler, String path) throws IOException {
-        URI address = URI.create(
-                "http://127.0.0.1:" + autoscaler.address().orElseThrow().getPort() + path);
-        try (InputStream body = address.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
-            return new String(body.readAllBytes(), StandardCharsets.UTF_8);
-        }
     }
 
     private static void apply(String file) {

@@ -32,7 +32,13 @@ class LoopTest {
     private Loop loop = newProcess();
 
     private Loop newProcess() {
-        return new Loop(live, Settings.defaults(), cloud, new Actions(cloud, cloud, () -> mayAct, metrics), () -> now);
+        return new Loop(
+                live,
+                new GroupFeed(live, List.of()),
+                Settings.defaults(),
+                cloud,
+                new Actions(cloud, cloud, () -> mayAct, metrics),
+                () -> now);
     }
 
     /** What is written by a loop every ten seconds. */

@@ -126,8 +126,13 @@ class SameActionsTest {
         LiveSnapshot live = new LiveSnapshot(input.declarations("NodeGroup"), settings.runner(), this::instant);
         FakeCloud cloud = new FakeCloud(live, this::instant);
         cloud.evictsAtOnce = true;
-        Loop loop =
-                new Loop(live, settings, cloud, new Actions(cloud, cloud, () -> true, new Metrics()), this::instant);
+        Loop loop = new Loop(
+                live,
+                new GroupFeed(live, List.of()),
+                settings,
+                cloud,
+                new Actions(cloud, cloud, () -> true, new Metrics()),
+                this::instant);
         List<String> actions = new ArrayList<>();
         for (; now.compareTo(LENGTH) <= 0; now = now.plus(settings.scanInterval())) {
             while (!history.isEmpty() && comesBeforeThisLook(history.peek())) {

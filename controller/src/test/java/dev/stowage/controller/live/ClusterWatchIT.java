@@ -9,15 +9,18 @@ import dev.stowage.controller.Relay;
 import dev.stowage.controller.internal.dump.ClusterDump;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.explain.Explainer;
+import dev.stowage.snapshot.devices.SliceInfo;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.testdata.Nodes;
+import dev.stowage.testdata.TestFiles;
 import dev.stowage.testdata.devices.Devices;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -89,10 +92,9 @@ class ClusterWatchIT {
                             .notEvaluated()
                             .map(entry -> entry.pod().name()))
                     .containsExactly("train");
-            assertThat(new ClusterDump(client).writeTo(new StringWriter()).warnings())
-                    .singleElement()
-                    .asString()
-                    .contains("no resource.k8s.io/v1");
+            List<String> notes = new ArrayList<>();
+            new ClusterDump(client, notes::add).writeTo(new StringWriter());
+            assertThat(notes).singleElement().asString().contains("no resource.k8s.io");
 
             PLANE.restartApiServer();
             eventually(() -> assertThat(explainer
@@ -101,6 +103,44 @@ class ClusterWatchIT {
                             .map(entry -> entry.pod().name()))
                     .contains("train"));
         }
+    }
+
+    @Test
+    void devicesAreFollowedAndSavedFromAServerThatHasOnlyBetaDra() throws Exception {
+        PLANE.create(Nodes.node("gpu").build());
+        PLANE.apply("""
+                apiVersion: resource.k8s.io/v1
+                kind: ResourceSlice
+                metadata: {name: gpu}
+                spec:
+                  driver: gpu.example.com
+                  nodeName: gpu
+                  pool: {name: gpu, generation: 1, resourceSliceCount: 1}
+                  devices: [{name: gpu-0, attributes: {model: {string: a100}}}]
+                """);
+        Object slices = slicesOf(Cluster.of(PLANE.listAll()));
+        PLANE.restartApiServerWithOnlyBetaDra();
+        LiveSnapshot live = new LiveSnapshot();
+        try (ClusterWatch watch = ClusterWatch.start(PLANE.admin(), live)) {
+            StringWriter dump = new StringWriter();
+            new ClusterDump(PLANE.admin(), note -> {}).writeTo(dump);
+
+            assertThat(watch.awaitSync(Duration.ofMinutes(3))).isTrue();
+            assertThat(slicesOf(live.view().cluster())).hasSize(1).isEqualTo(slices);
+            assertThat(dump.toString()).contains("resource.k8s.io/v1beta1");
+            assertThat(slicesOf(Cluster.read(List.of(TestFiles.containing(dump.toString())))))
+                    .isEqualTo(slices);
+
+            PLANE.kubectl("delete", "resourceslices.v1beta1.resource.k8s.io", "gpu");
+            eventually(() -> assertThat(slicesOf(live.view().cluster())).isEmpty());
+        } finally {
+            PLANE.kubectl("delete", "node", "gpu");
+            PLANE.restartApiServer();
+        }
+    }
+
+    private static List<SliceInfo> slicesOf(Cluster cluster) {
+        return cluster.snapshot().nodeInfo("gpu").slices();
     }
 
     private static Pod pod(String name, String fields) {

@@ -25,7 +25,7 @@ import java.util.TreeMap;
 /**
  * Works out a cluster's node groups. Used once.
  *
- * <p>NodeGroup objects choose their members first, then NodePools. The nodes that are left form groups by their pool labels.
+ * <p>NodeGroup objects choose their members first, then Cluster API's groups and NodePools. The nodes that are left form groups by their pool labels.
  */
 final class GroupDiscovery {
     /** The label of a template from the autoscaler's debugging snapshot. Those are all the groups that it scales. */
@@ -40,6 +40,7 @@ final class GroupDiscovery {
     private final List<NodeSpec> launched;
 
     private final SortedMap<String, NodeGroup> groups = new TreeMap<>();
+    private final SortedMap<String, ClusterApiGroups.Found> clusterApi = new TreeMap<>();
     private final Set<String> taken = new HashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
 
@@ -54,7 +55,9 @@ final class GroupDiscovery {
     }
 
     NodeGroups find() {
+        new ClusterApiGroups(cluster, warnings::add).find().forEach(found -> clusterApi.put(found.name(), found));
         cluster.declarations("NodeGroup").forEach(this::addNodeGroup);
+        clusterApi.values().forEach(this::addMachineGroup);
         cluster.declarations("NodePool").forEach(pool -> addNodePool(NodePoolSpec.of(pool)));
         if (groups.values().stream().noneMatch(group -> group.offerings().head().label(SNAPSHOT_TEMPLATE) != null)) {
             pools.forEach(this::addDerived);
@@ -82,8 +85,24 @@ final class GroupDiscovery {
             Object spec = StrictFields.of(object.getAdditionalProperties(), "spec")
                     .get("spec", value -> value)
                     .orElse(Map.of());
-            return Fields.in("spec", () -> addDeclared(declaration.name(), spec, Optional.empty()));
+            Optional<ClusterApiGroups.Found> found = Optional.ofNullable(clusterApi.get(declaration.name()));
+            return Fields.in(
+                    "spec",
+                    () -> addDeclared(
+                            declaration.name(),
+                            found.<Object>map(group -> group.specUnder(spec)).orElse(spec),
+                            found.map(ClusterApiGroups.Found::members)));
         });
+    }
+
+    private void addMachineGroup(ClusterApiGroups.Found found) {
+        List<NodeInfo> members = found.members().stream()
+                .filter(node -> !taken.contains(node.name()))
+                .toList();
+        if (!groups.containsKey(found.name())
+                && members.isEmpty() == found.members().isEmpty()) {
+            found.source().convert(unused -> addDeclared(found.name(), found.spec(), Optional.of(members)));
+        }
     }
 
     /** Adds the group that a NodeGroup's {@code spec} describes. Unless the members are given, the spec chooses them. */
@@ -137,9 +156,12 @@ final class GroupDiscovery {
     }
 
     private NodeGroup add(String name, GroupSettings settings, List<NodeInfo> members, List<Listing> listings) {
-        List<NodeSpec> claims = launched.stream()
-                .filter(node -> name.equals(node.labels().get(NodeLabels.NODE_POOL)))
-                .toList();
+        ClusterApiGroups.Found found = clusterApi.get(name);
+        List<NodeSpec> claims = found != null
+                ? found.launched()
+                : launched.stream()
+                        .filter(node -> name.equals(node.labels().get(NodeLabels.NODE_POOL)))
+                        .toList();
         NodeGroup group = new NodeGroup(name, settings, new Members(members, claims), daemonSets, listings);
         members.forEach(node -> taken.add(node.name()));
         groups.put(name, group);

@@ -4,8 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.SortedSet;
 import java.util.TreeSet;
 
 /**
@@ -16,7 +15,7 @@ public final class DumpRecord {
     public static final String KIND = "DumpRecord";
 
     private final Set<String> listed = new TreeSet<>();
-    private final SortedMap<String, String> missing = new TreeMap<>();
+    private final SortedSet<String> missing = new TreeSet<>();
 
     private DumpRecord(List<Declaration> records) {
         for (Declaration record : records) {
@@ -24,12 +23,12 @@ public final class DumpRecord {
                 if (spec.get("listed") instanceof List<?> kinds) {
                     kinds.forEach(kind -> listed.add(String.valueOf(kind)));
                 }
-                if (spec.get("missing") instanceof Map<?, ?> causes) {
-                    causes.forEach((kind, cause) -> missing.put(String.valueOf(kind), String.valueOf(cause)));
+                if (spec.get("missing") instanceof List<?> kinds) {
+                    kinds.forEach(kind -> missing.add(String.valueOf(kind)));
                 }
             }
         }
-        missing.keySet().removeAll(listed);
+        missing.removeAll(listed);
     }
 
     /** Nothing is listed or missing if the input has no record, as when kubectl wrote it. */
@@ -46,8 +45,8 @@ public final class DumpRecord {
         return listed.contains(kind);
     }
 
-    /** The kinds that the cluster has and the dump could not list, each with the cause. */
-    public SortedMap<String, String> missing() {
-        return Collections.unmodifiableSortedMap(missing);
+    /** The kinds that the cluster has and the dump could not list. */
+    public SortedSet<String> missing() {
+        return Collections.unmodifiableSortedSet(missing);
     }
 }

@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param csiDrivers what the node's CSINode lists, by driver name
  * @param createdAt empty for a node of unknown age
  * @param kubeletVersion as the node reports it, or an empty string
+ * @param providerId the cloud's name for the machine, or an empty string
  * @param planned true for a node that Stowage made from a template, and that no cluster has yet
  */
 public record NodeSpec(
@@ -31,6 +32,7 @@ public record NodeSpec(
         Map<String, NodeCsiDriver> csiDrivers,
         Optional<Instant> createdAt,
         String kubeletVersion,
+        String providerId,
         boolean planned) {
     /** A ready and schedulable node that has nothing but its name. */
     public static Builder named(String name) {
@@ -51,6 +53,7 @@ public record NodeSpec(
                 .csiDrivers(csiDrivers)
                 .createdAt(createdAt)
                 .kubeletVersion(kubeletVersion)
+                .providerId(providerId)
                 .planned(planned);
     }
 
@@ -75,6 +78,7 @@ public record NodeSpec(
                 .ready(true)
                 .images(Map.of())
                 .createdAt(Optional.empty())
+                .providerId("")
                 .planned(true)
                 .build();
     }
@@ -99,6 +103,7 @@ public record NodeSpec(
         private Map<String, NodeCsiDriver> csiDrivers = Map.of();
         private Optional<Instant> createdAt = Optional.empty();
         private String kubeletVersion = "";
+        private String providerId = "";
         private boolean planned;
 
         private Builder() {}
@@ -168,6 +173,11 @@ public record NodeSpec(
             return this;
         }
 
+        public Builder providerId(String value) {
+            providerId = value;
+            return this;
+        }
+
         public Builder planned(boolean value) {
             planned = value;
             return this;
@@ -188,6 +198,7 @@ public record NodeSpec(
                     csiDrivers,
                     createdAt,
                     kubeletVersion,
+                    providerId,
                     planned);
         }
     }

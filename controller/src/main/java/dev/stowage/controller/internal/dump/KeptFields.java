@@ -34,6 +34,7 @@ public final class KeptFields {
             "cluster.x-k8s.io/machine",
             "cluster.x-k8s.io/owner-kind",
             "cluster.x-k8s.io/owner-name",
+            "cluster.x-k8s.io/paused",
             "controller.kubernetes.io/pod-deletion-cost",
             "deployment.kubernetes.io/revision",
             "karpenter.sh/do-not-consolidate",
@@ -237,10 +238,10 @@ public final class KeptFields {
                         keep("subnets.zone subnets.zoneID amis.requirements").with("conditions", CONDITION));
             case "MachineDeployment", "MachineSet", "MachinePool" ->
                 object(
-                        keep("clusterName replicas selector providerIDList failureDomains")
+                        keep("clusterName replicas paused selector providerIDList failureDomains")
                                 .with("template", OBJECT.with("spec", MACHINE_SPEC)),
                         keep("replicas nodeRefs.name"));
-            case "Machine" -> object(MACHINE_SPEC, keep("phase nodeRef.name"));
+            case "Machine" -> object(MACHINE_SPEC, keep("phase failureReason nodeRef.name"));
             default -> OBJECT;
         };
     }

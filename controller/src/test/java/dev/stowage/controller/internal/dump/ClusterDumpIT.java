@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stowage.controller.ControlPlane;
-import dev.stowage.controller.internal.ApiKinds;
 import dev.stowage.estimator.BinpackingNodeEstimator;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.explain.Explainer;
@@ -24,6 +23,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,6 +36,7 @@ class ClusterDumpIT {
     static final ControlPlane PLANE = new ControlPlane();
 
     private static final Path SHOP = TestFiles.root().resolve("controller/src/test/resources/shop.yaml");
+    private static final List<String> NOTES = new ArrayList<>();
     private static Path saved;
     private static Path full;
 
@@ -56,10 +57,9 @@ class ClusterDumpIT {
         saved = PLANE.folder().resolve("saved.json");
         try (KubernetesClient reader = ControlPlane.connect(PLANE.kubeconfigOf("stowage", "stowage"));
                 Writer out = Files.newBufferedWriter(saved)) {
-            assertThat(new ClusterDump(reader, 2).writeTo(out).objects().get("Pod"))
-                    .containsExactly(13);
+            assertThat(new ClusterDump(reader, NOTES::add, 2).writeTo(out)).containsEntry("Pod", 13);
         }
-        String kinds = Stream.concat(ApiKinds.CORE.stream(), ApiKinds.DEVICES.stream())
+        String kinds = ControlPlane.builtInKinds().stream()
                 .map(HasMetadata::getFullResourceName)
                 .collect(Collectors.joining(","));
         full = Files.writeString(PLANE.folder().resolve("full.yaml"), PLANE.kubectl("get", kinds, "-A", "-o", "yaml"));
@@ -103,11 +103,12 @@ class ClusterDumpIT {
     }
 
     @Test
-    void aKindThatMayNotBeListedIsAnErrorThatNamesIt() throws IOException {
+    void theShippedRoleListsEveryKindAndAStrangerGetsAnError() throws IOException {
+        assertThat(NOTES).isEmpty();
         try (KubernetesClient stranger = ControlPlane.connect(PLANE.kubeconfigOf("default", "default"))) {
-            assertThatThrownBy(() -> new ClusterDump(stranger).writeTo(new StringWriter()))
+            assertThatThrownBy(() -> new ClusterDump(stranger, note -> {}).writeTo(new StringWriter()))
                     .isInstanceOf(InputException.class)
-                    .hasMessageContaining("cannot list namespaces")
+                    .hasMessageContaining("cannot list anything")
                     .hasMessageContaining("forbidden");
         }
     }

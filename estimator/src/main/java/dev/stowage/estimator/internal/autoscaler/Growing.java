@@ -1,12 +1,10 @@
 package dev.stowage.estimator.internal.autoscaler;
 
-import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Limiter;
 import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
-import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.internal.autoscaler.Promises.Promise;
 import dev.stowage.estimator.internal.autoscaler.Promises.Target;
@@ -14,6 +12,7 @@ import dev.stowage.estimator.internal.autoscaler.ScalingDecision.Failure;
 import dev.stowage.estimator.internal.autoscaler.ScalingDecision.Growth;
 import dev.stowage.estimator.internal.autoscaler.ScalingDecision.Purchase;
 import dev.stowage.estimator.internal.autoscaler.ScalingView.Order;
+import dev.stowage.estimator.internal.machines.StartingNodes;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.estimator.plan.ScaleUp;
@@ -43,15 +42,39 @@ final class Growing {
      *
      * @param orders the names of all orders, to tell the new ones by
      * @param awaited those that were not up yet. A node that was up once is never given up as failing to start
+     * @param lost those that were to be given up
      * @param hopeless the pods for which no new node would help, given the {@code choice}
      */
-    record Memory(Promises promises, Set<String> orders, Set<String> awaited, Set<ObjectKey> hopeless, Choice choice) {
-        static final Memory EMPTY =
-                new Memory(Promises.NONE, Set.of(), Set.of(), Set.of(), new Choice(Vector.empty(), Set.of()));
+    record Memory(
+            Promises promises,
+            Set<String> orders,
+            Set<String> awaited,
+            Set<String> lost,
+            Set<ObjectKey> hopeless,
+            Choice choice,
+            Waves waves) {
+        static final Memory EMPTY = new Memory(
+                Promises.NONE,
+                Set.of(),
+                Set.of(),
+                Set.of(),
+                Set.of(),
+                new Choice(Vector.empty(), Set.of()),
+                Waves.NONE);
     }
 
     /** What a plan can choose from. */
     record Choice(Vector<NodeGroup> groups, Set<String> backedOff) {}
+
+    /**
+     * The pods of a plan that has more than one wave. Only its first is bought. While any of these pods waits for a place that it
+     * was promised, the scheduler has not settled, and the others are not planned for. Then the next wave is the first of a new plan.
+     *
+     * @param until ends the wait if the scheduler never binds a pod that seems to fit
+     */
+    record Waves(Set<ObjectKey> pods, Instant until) {
+        static final Waves NONE = new Waves(Set.of(), Instant.MIN);
+    }
 
     /** A plan, the orders that it takes besides those already made, and where it puts the pods. */
     private record Attempt(Plan plan, Vector<Purchase> purchases, Vector<Promise> promises) {}
@@ -65,6 +88,8 @@ final class Growing {
     private final Map<ObjectKey, PodInfo> pending = new LinkedHashMap<>();
     private final Set<ObjectKey> hopeless = new HashSet<>();
     private Promises promises = Promises.NONE;
+    private Waves waves = Waves.NONE;
+    private Vector<String> starting = Vector.empty();
     private Vector<Order> awaited = Vector.empty();
 
     Growing(Settings settings, ScalingView view, Memory before, Set<String> backedOff, Instant now) {
@@ -82,14 +107,20 @@ final class Growing {
                 view.orders().sorted(Comparator.comparing(Order::at).thenComparing(Order::node));
         Optional<Attempt> attempt =
                 pending.isEmpty() ? Optional.empty() : lazySnapshot.get().tryOut(() -> placePods(orders));
-        Vector<String> starting = attempt.map(made -> made.plan.upcomingNodes()).orElse(Vector.empty());
-        awaited = orders.filter(order -> isAwaited(order, starting));
+        awaited = orders.filter(this::isAwaited);
         return new Growth(
                 attempt.map(Attempt::purchases).orElse(Vector.empty()),
                 awaited.filter(this::isLost).map(this::failureOf),
                 attempt.map(Attempt::plan),
                 starting,
-                pending.size() - promises.all().size());
+                countUnplaced());
+    }
+
+    private int countUnplaced() {
+        Set<ObjectKey> promised = promises.pods();
+        return (int) pending.keySet().stream()
+                .filter(pod -> !promised.contains(pod) && !waves.pods.contains(pod))
+                .count();
     }
 
     Memory memory() {
@@ -97,12 +128,16 @@ final class Growing {
                 promises,
                 view.orders().map(Order::node).toJavaSet(),
                 awaited.map(Order::node).toJavaSet(),
+                awaited.filter(this::isLost).map(Order::node).toJavaSet(),
                 hopeless,
-                choice);
+                choice,
+                waves);
     }
 
     Stream<Instant> deadlines() {
-        return awaited.toJavaStream().map(this::deadlineOf);
+        return Stream.concat(
+                awaited.toJavaStream().map(this::deadlineOf),
+                Stream.of(waves.until).filter(now::isBefore));
     }
 
     // Orders
@@ -111,7 +146,7 @@ final class Growing {
         return lazySnapshot.get().getNodeInfo(order.node());
     }
 
-    private boolean isAwaited(Order order, Vector<String> starting) {
+    private boolean isAwaited(Order order) {
         return nodeOf(order)
                 .map(node -> (!node.spec().ready() || starting.contains(node.name()))
                         && (before.awaited.contains(node.name()) || !before.orders.contains(node.name()))
@@ -134,14 +169,13 @@ final class Growing {
                 order.hasFailed()
                         ? order.node() + " has failed"
                         : order.node() + " is not usable " + Durations.format(settings.provisionTime())
-                                + " after it was asked for");
+                                + " after it was asked for",
+                !before.lost.contains(order.node()));
     }
 
-    /** A lost machine counts until its group is backed off, so that its pods go to another group, and do so even if it cannot be deleted. */
+    /** A lost machine still counts at the look that gives it up, so that its pods are planned for once its group is backed off. */
     private boolean isOnItsWay(Order order) {
-        return nodeOf(order).isEmpty()
-                && !(isLost(order)
-                        && choice.backedOff.contains(order.offering().group().name()));
+        return nodeOf(order).isEmpty() && !before.lost.contains(order.node());
     }
 
     private void addNodes(Vector<Order> orders) {
@@ -154,6 +188,7 @@ final class Growing {
     private Optional<Attempt> placePods(Vector<Order> orders) {
         ClusterSnapshot snapshot = lazySnapshot.get();
         Vector<Order> onTheirWay = orders.filter(this::isOnItsWay);
+        starting = StartingNodes.complete(snapshot, choice.groups, pending.values(), settings);
         Set<String> coming = onTheirWay.map(Order::node).toJavaSet();
         promises = before.promises.renamed(
                 name -> coming.contains(name) || snapshot.getNodeInfo(name).isPresent(),
@@ -162,6 +197,9 @@ final class Growing {
         addNodes(onTheirWay.filter(order -> claimed.contains(order.node())));
         promises = promises.keptIn(snapshot, pending, settings.runner());
 
+        if (now.isBefore(before.waves.until) && promises.pods().stream().anyMatch(before.waves.pods::contains)) {
+            waves = before.waves;
+        }
         List<PodInfo> pods = podsToPlan();
         if (pods.isEmpty()) {
             return Optional.empty();
@@ -169,6 +207,15 @@ final class Growing {
         Attempt attempt =
                 cheapestAttempt(pods, onTheirWay, onTheirWay.filter(order -> !claimed.contains(order.node())));
         promises = new Promises(promises.all().appendAll(attempt.promises));
+        if (attempt.plan.scaleUps().flatMap(ScaleUp::newNodes).exists(node -> node.wave() > 1)) {
+            waves = new Waves(
+                    attempt.plan
+                            .placements()
+                            .map(placement -> placement.pod().key())
+                            .appendAll(waves.pods)
+                            .toJavaSet(),
+                    now.plus(settings.provisionTime()));
+        }
         attempt.plan
                 .unplaced()
                 .filter(entry -> entry.cause() == Unplaced.Cause.NEVER_FITS)
@@ -184,7 +231,9 @@ final class Growing {
         }
         Set<ObjectKey> promised = promises.pods();
         return pending.values().stream()
-                .filter(pod -> !promised.contains(pod.key()) && !hopeless.contains(pod.key()))
+                .filter(pod -> !promised.contains(pod.key())
+                        && !hopeless.contains(pod.key())
+                        && !waves.pods.contains(pod.key()))
                 .toList();
     }
 
@@ -204,33 +253,37 @@ final class Growing {
         Attempt repeated = attempt(pods, onTheirWay, unused);
         boolean isBetter = unused.isEmpty()
                 && repeated.purchases.size() < filling.purchases.size()
-                && repeated.promises.size() >= filling.promises.size();
+                && repeated.plan.placements().size()
+                        >= filling.plan.placements().size();
         return isBetter ? repeated : filling;
     }
 
     /** Takes out of {@code madeAlready} the orders that stand for new nodes of the plan. */
     private Attempt attempt(List<PodInfo> pods, Vector<Order> onTheirWay, List<Target> madeAlready) {
-        Plan plan = planner().plan(lazySnapshot.get(), pods, choice.groups);
+        Plan plan = planner().plan(view.cluster(), lazySnapshot.get(), pods, choice.groups);
         Map<String, Target> targets = new HashMap<>();
         onTheirWay.forEach(order -> targets.put(order.node(), Target.of(order)));
         List<Purchase> purchases = new ArrayList<>();
-        for (ScaleUp scaleUp : plan.scaleUps()) {
-            for (NewNode node : scaleUp.newNodes()) {
-                Offering offering = scaleUp.group().offeringLike(node.info().spec());
-                Optional<Target> made = Promises.take(madeAlready, Promises.kindOf(offering));
-                if (made.isEmpty()) {
-                    purchases.add(new Purchase(offering, node.pods()));
-                }
-                targets.put(node.name(), made.orElse(Target.purchase(purchases.size(), offering)));
+        Set<String> later = new HashSet<>();
+        for (NewNode node : plan.scaleUps().flatMap(ScaleUp::newNodes)) {
+            if (node.wave() > 1) {
+                later.add(node.name());
+                continue;
             }
+            Optional<Target> made = Promises.take(madeAlready, Promises.kindOf(node.offering()));
+            if (made.isEmpty()) {
+                purchases.add(new Purchase(node.offering(), node.pods()));
+            }
+            targets.put(node.name(), made.orElse(Target.purchase(purchases.size(), node.offering())));
         }
-        Vector<Assignment> placements = plan.placements();
         return new Attempt(
                 plan,
                 Vector.ofAll(purchases),
-                placements.map(placement -> new Promise(
-                        placement.pod().key(),
-                        targets.getOrDefault(placement.node(), Target.joined(placement.node())))));
+                plan.placements()
+                        .reject(placement -> later.contains(placement.node()))
+                        .map(placement -> new Promise(
+                                placement.pod().key(),
+                                targets.getOrDefault(placement.node(), Target.joined(placement.node())))));
     }
 
     /** A limit on one scale-up counts the planned nodes, and those of earlier scale-ups must not be among them. */

@@ -34,8 +34,12 @@ public record ScalingDecision(Growth up, Shrinkage down, ScalingMemory memory, O
     /** Order one node, for these pods. */
     public record Purchase(Offering offering, Vector<PodInfo> pods) {}
 
-    /** Delete a machine that did not start, unless it runs pods after all, and back its group off. */
-    public record Failure(String node, String group, String cause) {}
+    /**
+     * Delete a machine that did not start, unless it runs pods after all.
+     *
+     * @param isNew whether to back its group off, which is done once for a machine even if it cannot be deleted
+     */
+    public record Failure(String node, String group, String cause, boolean isNew) {}
 
     /**
      * The scale-down.

@@ -69,6 +69,7 @@ public final class CoreConverter {
                 status.getNodeInfo() == null
                         ? ""
                         : interner.intern(Fields.text(status.getNodeInfo().getKubeletVersion())),
+                Fields.text(spec.getProviderID()),
                 false);
     }
 

@@ -6,6 +6,7 @@ import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.input.DumpRecord;
+import dev.stowage.snapshot.input.UnevaluatedObject;
 import dev.stowage.snapshot.internal.admission.Admission;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.OwnedClaims;
@@ -74,6 +75,29 @@ final class ClusterAssembly {
         return new ClusterAssembly(objects, converter, options).assemble(notes.withDump(dump));
     }
 
+    /** An answer says which kinds the dump could not list. Without one of Kubernetes' own, it is incomplete. */
+    private InputNotes withMissingKinds(InputNotes notes) {
+        List<String> missing = dumpRecord().missing().stream()
+                .filter(name ->
+                        objects.kinds().stream().noneMatch(kind -> kind.name().equals(name)))
+                .toList();
+        if (missing.isEmpty()) {
+            return notes;
+        }
+        warnings.add("the dump could not list these kinds, so the answer takes it that there are none: "
+                + String.join(", ", missing));
+        Stream<UnevaluatedObject> doubts = missing.stream()
+                .filter(name -> Kinds.named(name).stream().limit(1).anyMatch(kind -> !kind.is(Kind.Trait.OPTIONAL)))
+                .map(name -> new UnevaluatedObject(name, new ObjectKey("", "*"), "the dump could not list this kind"))
+                .filter(doubt -> !options.ignoredKinds.exists(doubt::isOfKind));
+        return notes.withNotEvaluated(
+                Stream.concat(notes.notEvaluated().stream(), doubts).toList());
+    }
+
+    private DumpRecord dumpRecord() {
+        return DumpRecord.of(ClusterContents.declarations(tables, DumpRecord.KIND));
+    }
+
     private ClusterContents assemble(InputNotes notes) {
         objects.entries(Kinds.POD).forEach(this::sortIn);
         List<NodeInfo> nodes = new ArrayList<>();
@@ -91,8 +115,12 @@ final class ClusterAssembly {
                     "DeviceTaintRule objects are not applied, as in Kubernetes 1.36 by default; taints in ResourceSlices are");
         }
         List<PodInfo> gated = unusual.stream().filter(ClusterContents::isGated).toList();
-        ClusterContents recorded =
-                ClusterContents.recorded(snapshot.freeze(), unbound, gated, tables, notes.withWarnings(warnings));
+        ClusterContents recorded = ClusterContents.recorded(
+                snapshot.freeze(),
+                unbound,
+                gated,
+                tables,
+                withMissingKinds(notes).withWarnings(warnings));
         ClusterContents cluster = new Manifests(objects, options)
                 .applyTo(
                         recorded,
@@ -187,10 +215,10 @@ final class ClusterAssembly {
         for (PodInfo pod : unusual) {
             all = all.withNomination(pod);
         }
-        DumpRecord dump = DumpRecord.of(ClusterContents.declarations(tables, DumpRecord.KIND));
+        DumpRecord dump = dumpRecord();
         return all.withUnknownKinds(Kinds.all().stream()
                 .filter(kind -> kind.is(Kind.Trait.OFTEN_LEFT_OUT))
-                .filter(kind -> dump.missing().containsKey(kind.name())
+                .filter(kind -> dump.missing().contains(kind.name())
                         || (!objects.kinds().contains(kind) && !dump.listed(kind.name())))
                 .map(Kind::name)
                 .filter(kind -> unusual.stream().noneMatch(pod -> Manifests.bringsItsOwn(pod, kind)))

@@ -21,12 +21,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The provider's machines in the managed groups, at one look. These are the only nodes that the autoscaler may touch. */
-final class Machines {
+final class ManagedMachines {
     private final ClusterSnapshot snapshot;
     private final Map<String, NodeGroup> groups = new HashMap<>();
     private final SortedMap<String, Machine> byNode = new TreeMap<>();
 
-    Machines(List<Machine> all, Cluster cluster, NodeGroups managed) {
+    ManagedMachines(List<Machine> all, Cluster cluster, NodeGroups managed) {
         snapshot = cluster.snapshot();
         managed.all().forEach(group -> groups.put(group.name(), group));
         for (Machine machine : all) {
