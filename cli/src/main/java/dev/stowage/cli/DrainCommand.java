@@ -54,10 +54,7 @@ final class DrainCommand extends Question {
             throw new InputException("--each and --consolidate are different questions; give one of them");
         }
         NodeGroups found = groupsOf(nodes.groups);
-        Drainer drainer = eviction.drainer(settings())
-                .withExpendablePodsPriorityCutoff(priorityCutoff)
-                .afterDisrupting(loss().map(loss -> loss.recreated().appendAll(loss.lost()))
-                        .orElse(Vector.empty()));
+        Drainer drainer = new Drainer(eviction.applyTo(settings()).withExpendablePodsPriorityCutoff(priorityCutoff));
         if (nodes.narrow() && !each && !consolidate) {
             return new DrainAnswer(
                     drainer.together(cluster, nodes.someIn(cluster, found)), DrainAnswer.Mode.TOGETHER, found);

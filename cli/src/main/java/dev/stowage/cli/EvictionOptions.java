@@ -46,10 +46,6 @@ final class EvictionOptions {
     @Nullable
     Double threshold;
 
-    Drainer drainer(Settings settings) {
-        return new Drainer(applyTo(settings));
-    }
-
     Settings applyTo(Settings given) {
         if (minReplicaCount < 0) {
             throw new InputException("--min-replica-count: must be zero or more, not " + minReplicaCount);

@@ -92,7 +92,7 @@ final class Consolidation {
                                     + Math.round(100 * settings.utilisationThreshold()) + "%")
                     .liftedBy("raise --scale-down-utilization-threshold"));
         }
-        Vector<Obstacle> blockers = draining.rules().blockersOn(node, draining.budgets());
+        Vector<Obstacle> blockers = draining.rules().blockersOn(node, draining.rules().budgets());
         return blockers.insertAll(
                 blockers.prefixLength(obstacle -> obstacle.pod().isEmpty()), exemptions);
     }

@@ -35,7 +35,6 @@ public final class Drainer {
     }
 
     private final Settings settings;
-    private final Vector<PodInfo> disrupted;
 
     /** With the default settings. */
     public Drainer() {
@@ -47,37 +46,27 @@ public final class Drainer {
     }
 
     public Drainer(Settings settings) {
-        this(settings, Vector.empty());
-    }
-
-    private Drainer(Settings settings, Vector<PodInfo> disrupted) {
         this.settings = settings;
-        this.disrupted = disrupted;
     }
 
     /** See {@link Settings#allowing}. */
     public Drainer allowing(Evictable pods) {
-        return new Drainer(settings.allowing(pods), disrupted);
+        return new Drainer(settings.allowing(pods));
     }
 
     /** See {@link Settings#withMinReplicaCount}. */
     public Drainer withMinReplicaCount(int replicas) {
-        return new Drainer(settings.withMinReplicaCount(replicas), disrupted);
+        return new Drainer(settings.withMinReplicaCount(replicas));
     }
 
     /** See {@link Settings#withExpendablePodsPriorityCutoff}. */
     public Drainer withExpendablePodsPriorityCutoff(int priority) {
-        return new Drainer(settings.withExpendablePodsPriorityCutoff(priority), disrupted);
+        return new Drainer(settings.withExpendablePodsPriorityCutoff(priority));
     }
 
     /** See {@link Settings#withUtilisationThreshold}. */
     public Drainer withUtilisationThreshold(double share) {
-        return new Drainer(settings.withUtilisationThreshold(share), disrupted);
-    }
-
-    /** Counts these pods against their budgets from the start: they have gone since the budgets' status was written. */
-    public Drainer afterDisrupting(Seq<PodInfo> pods) {
-        return new Drainer(settings, disrupted.appendAll(pods));
+        return new Drainer(settings.withUtilisationThreshold(share));
     }
 
     /** Every node alone, while all others stay. */
@@ -87,7 +76,7 @@ public final class Drainer {
 
     /** Each of some nodes alone, while all others stay. */
     public Drain each(Cluster cluster, Predicate<NodeInfo> which) {
-        return new Draining(cluster, settings, disrupted, List.of()).each(which);
+        return new Draining(cluster, settings, List.of()).each(which);
     }
 
     /**
@@ -98,7 +87,7 @@ public final class Drainer {
     public Drain together(Cluster cluster, Collection<String> names) {
         SortedSet<String> leaving = new TreeSet<>(names);
         NodeSelection.requireKnown(leaving, cluster);
-        return new Draining(cluster, settings, disrupted, leaving).together(leaving);
+        return new Draining(cluster, settings, leaving).together(leaving);
     }
 
     /** A set of nodes that can go together, within the groups' {@code minSize} and sparing those with scale-down disabled. */
@@ -108,7 +97,7 @@ public final class Drainer {
 
     /** As {@link #consolidate(Cluster, NodeGroups)}, among some candidates. The other nodes take pods, and are not in the answer. */
     public Drain consolidate(Cluster cluster, NodeGroups groups, Predicate<NodeInfo> candidates) {
-        Draining draining = new Draining(cluster, settings, disrupted, List.of());
+        Draining draining = new Draining(cluster, settings, List.of());
         return new Consolidation(draining, groups, settings).among(candidates);
     }
 }

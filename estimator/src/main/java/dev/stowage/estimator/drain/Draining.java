@@ -44,17 +44,15 @@ final class Draining {
     private final ClusterSnapshot snapshot;
     private final EvictionRules rules;
     private final Rehearsal rehearsal;
-    private final BudgetBalance budgets;
     private final PendingRoom pending;
     private final List<NotEvaluated> doubts = new ArrayList<>();
 
     /** The leaving nodes are cordoned from the start, so they take no pending pod. */
-    Draining(Cluster cluster, Settings settings, Vector<PodInfo> disrupted, Collection<String> leaving) {
+    Draining(Cluster cluster, Settings settings, Collection<String> leaving) {
         this.settings = settings;
         snapshot = cluster.snapshot();
         rules = new EvictionRules(cluster, settings);
         rehearsal = new Rehearsal(cluster, settings, rules);
-        budgets = rules.budgets().afterEvicting(disrupted);
         leaving.forEach(name -> Cordon.put(snapshot, name));
         pending = PendingRoom.give(cluster.pendingPods(), snapshot, settings, rehearsal);
     }
@@ -71,10 +69,6 @@ final class Draining {
         return rehearsal;
     }
 
-    BudgetBalance budgets() {
-        return budgets;
-    }
-
     /** By name. */
     List<NodeInfo> nodes() {
         return snapshot.listNodeInfos().stream()
@@ -88,7 +82,7 @@ final class Draining {
         List<NodeDrain> drains = new ArrayList<>();
         for (NodeInfo node : nodes) {
             settings.progress().report("Draining each node", drains.size(), nodes.size());
-            Judgement judgement = new Judgement(rules.blockersOn(node, budgets), alone.apply(node));
+            Judgement judgement = new Judgement(rules.blockersOn(node, rules.budgets()), alone.apply(node));
             drains.add(drainsOf(Map.of(node.name(), judgement)).head());
         }
         return answer(Vector.ofAll(drains));
@@ -117,7 +111,7 @@ final class Draining {
         while (true) {
             Map<String, Judgement> judged = new LinkedHashMap<>();
             List<String> going = new ArrayList<>();
-            BudgetBalance balance = budgets;
+            BudgetBalance balance = rules.budgets();
             for (String name : leaving) {
                 NodeInfo node = snapshot.nodeInfo(name);
                 Judgement judgement =

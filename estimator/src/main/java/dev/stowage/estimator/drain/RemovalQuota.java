@@ -18,7 +18,7 @@ record RemovalQuota(EvictionRules rules, NodeGroups groups, BudgetBalance budget
                 sizes = sizes.put(group.name(), 1, Integer::sum);
             }
         }
-        return new RemovalQuota(draining.rules(), groups, draining.budgets(), sizes);
+        return new RemovalQuota(draining.rules(), groups, draining.rules().budgets(), sizes);
     }
 
     /** Why the node cannot go as well. */

@@ -84,7 +84,7 @@ public final class EvictionRules {
     public List<PodInfo> replacementsFor(Vector<PodInfo> evicted) {
         return evicted.toJavaStream()
                 .filter(pod -> pod.priority() >= settings.expendablePodsPriorityCutoff())
-                .map(pod -> pod.replacement(pod.name()))
+                .map(cluster::replacementOf)
                 .toList();
     }
 

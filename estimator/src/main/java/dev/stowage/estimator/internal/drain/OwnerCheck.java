@@ -8,65 +8,53 @@ import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.Lazy;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** Checks that a pod's controller exists and wants enough replicas, as far as the input can tell. */
+/** Checks that a pod's built-in controller exists and wants enough replicas, as far as the input can tell. */
 final class OwnerCheck {
-    private record Name(String namespace, Owner owner) {}
+    private final Cluster cluster;
+    private final boolean hasWorkloads;
 
-    private final Map<Name, Workload> workloads = new HashMap<>();
     /** The kinds of which the input has most of the running pods' controllers. A dump without the others proves nothing. */
-    private final Lazy<Set<String>> dumpedKinds;
+    private final Lazy<Set<String>> dumpedKinds = Lazy.of(this::findDumpedKinds);
 
     OwnerCheck(Cluster cluster) {
-        cluster.workloads()
-                .forEach(workload -> workloads.put(
-                        new Name(
-                                workload.key().namespace(),
-                                new Owner(workload.kind(), workload.key().name())),
-                        workload));
-        dumpedKinds = Lazy.of(() -> {
-            Map<String, Integer> lead = new HashMap<>();
-            cluster.state().nodes().stream()
-                    .flatMap(node -> node.pods().toJavaStream())
-                    .flatMap(pod -> Stream.ofNullable(pod.owner())
-                            .filter(Owner::isBuiltIn)
-                            .map(owner -> new Name(pod.namespace(), owner)))
-                    .distinct()
-                    .forEach(name ->
-                            lead.merge(name.owner().kind(), workloads.containsKey(name) ? 1 : -1, Integer::sum));
-            lead.values().removeIf(found -> found <= 0);
-            return lead.keySet();
-        });
+        this.cluster = cluster;
+        hasWorkloads = !cluster.workloads().isEmpty();
+    }
+
+    private Set<String> findDumpedKinds() {
+        Set<List<Object>> seen = new HashSet<>();
+        Map<String, Integer> lead = new HashMap<>();
+        cluster.state().nodes().forEach(node -> node.pods().forEach(pod -> {
+            Owner owner = pod.owner();
+            if (owner != null && owner.isBuiltIn() && seen.add(List.of(pod.namespace(), owner))) {
+                boolean found = cluster.controllerOf(pod).filter(workload -> workload.kind().equals(owner.kind())).isPresent();
+                lead.merge(owner.kind(), found ? 1 : -1, Integer::sum);
+            }
+        }));
+        lead.values().removeIf(found -> found <= 0);
+        return lead.keySet();
     }
 
     Optional<Obstacle> against(PodInfo pod, int minReplicas) {
         Owner owner = pod.owner();
-        if (owner == null || !owner.isBuiltIn() || workloads.isEmpty()) {
+        if (owner == null || !owner.isBuiltIn() || !hasWorkloads) {
             return Optional.empty();
         }
-        Workload workload = workloads.get(new Name(pod.namespace(), owner));
-        if (workload == null) {
-            return !workloads.containsKey(new Name(pod.namespace(), pod.workload()))
-                            && dumpedKinds.get().contains(owner.kind())
-                    ? Optional.of(Obstacle.of(
-                                    Obstacle.Reason.CONTROLLER_NOT_FOUND,
-                                    pod,
-                                    "its " + owner.kind() + " " + owner.name() + " is not in the input")
-                            .liftedBy(
-                                    "save the controller too, or give --skip-nodes-with-custom-controller-pods=false"))
-                    : Optional.empty();
+        Optional<Workload> controller = cluster.controllerOf(pod);
+        if (controller.isEmpty() && dumpedKinds.get().contains(owner.kind())) {
+            return Optional.of(Obstacle.of(Obstacle.Reason.CONTROLLER_NOT_FOUND, pod, "its " + owner.kind() + " " + owner.name() + " is not in the input")
+                    .liftedBy("save the controller too, or give --skip-nodes-with-custom-controller-pods=false"));
         }
-        return owner.kind().startsWith("Replica") && workload.replicas() < minReplicas
-                ? Optional.of(Obstacle.of(
-                                Obstacle.Reason.MIN_REPLICAS_REACHED,
-                                pod,
-                                workload + " wants " + Phrases.count(workload.replicas(), "replica")
-                                        + ", and min-replica-count is " + minReplicas)
-                        .liftedBy("lower --min-replica-count"))
-                : Optional.empty();
+        return controller
+                .filter(workload -> workload.kind().startsWith("Replica") && workload.replicas() < minReplicas)
+                .map(workload -> Obstacle.of(Obstacle.Reason.MIN_REPLICAS_REACHED, pod,
+                                workload + " wants " + Phrases.count(workload.replicas(), "replica") + ", and min-replica-count is " + minReplicas)
+                        .liftedBy("lower --min-replica-count"));
     }
 }
