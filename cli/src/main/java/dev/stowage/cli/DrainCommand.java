@@ -7,7 +7,6 @@ import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.NodeInfo;
-import io.vavr.collection.Vector;
 import java.util.Set;
 import java.util.function.Predicate;
 import picocli.CommandLine.Command;
@@ -57,9 +56,9 @@ final class DrainCommand extends Question {
         Drainer drainer = new Drainer(eviction.applyTo(settings()).withExpendablePodsPriorityCutoff(priorityCutoff));
         if (nodes.narrow() && !each && !consolidate) {
             return new DrainAnswer(
-                    drainer.together(cluster, nodes.someIn(cluster, found)), DrainAnswer.Mode.TOGETHER, found);
+                    drainer.together(cluster, nodes.someIn(cluster, found, loss())), DrainAnswer.Mode.TOGETHER, found);
         }
-        Set<String> names = nodes.in(cluster, found);
+        Set<String> names = nodes.in(cluster, found, loss());
         Predicate<NodeInfo> chosen = node -> names.contains(node.name());
         return consolidate
                 ? new DrainAnswer(drainer.consolidate(cluster, found, chosen), DrainAnswer.Mode.CONSOLIDATE, found)

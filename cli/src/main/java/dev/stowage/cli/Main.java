@@ -21,9 +21,18 @@ import picocli.CommandLine.Option;
         versionProvider = Version.class,
         footerHeading = "%nExamples:%n",
         footer = {
-            "  kubectl get nodes,pods,daemonsets -A -o yaml > cluster.yaml",
-            "  stowage estimate cluster.yaml",
-            "  stowage explain cluster.yaml --pod shop/web-1",
+            "  stowage dump cluster.json",
+            "  stowage estimate cluster.json",
+            "  stowage explain cluster.json --pod shop/web-1",
+            "",
+            "dump saves every kind that Stowage reads. With kubectl instead:",
+            "  kubectl get -A -o json namespaces,nodes,pods,services,deployments,\\",
+            "replicasets,statefulsets,daemonsets,replicationcontrollers,jobs,cronjobs,\\",
+            "poddisruptionbudgets,horizontalpodautoscalers,limitranges,resourcequotas,\\",
+            "priorityclasses,runtimeclasses,persistentvolumes,persistentvolumeclaims,\\",
+            "storageclasses,csinodes,csidrivers,csistoragecapacities,volumeattachments \\",
+            "    > cluster.json",
+            "Where the cluster has them, add deviceclasses, resourceslices, resourceclaims, resourceclaimtemplates, nodepools, nodeclaims and ec2nodeclasses.",
             "",
             "Exit status: 0 for an answer, 1 when a --fail-on condition holds, 2 for bad usage or input, 70 for a bug."
         })

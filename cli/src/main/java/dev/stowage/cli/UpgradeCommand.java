@@ -41,7 +41,7 @@ final class UpgradeCommand extends Question {
             throw new InputException("--max-surge: must be zero or more, not " + maxSurge);
         }
         NodeGroups groups = groupsOf(nodes.groups);
-        Set<String> names = nodes.someIn(cluster, groups);
+        Set<String> names = nodes.someIn(cluster, groups, loss());
         if (!nodes.narrow()) {
             cluster.state().nodes().stream()
                     .filter(EvictionRules::isControlPlane)

@@ -2,7 +2,10 @@ package dev.stowage.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stowage.snapshot.internal.kinds.Kind;
+import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.testdata.TestFiles;
+import io.fabric8.kubernetes.api.Pluralize;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,6 +13,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -21,6 +26,23 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 
 class CommandLineTest {
     private static final Path SHOP = TestFiles.example("shop/cluster.yaml");
+
+    @Test
+    void theHelpsKubectlCommandSavesEveryKindThatAllClustersHave() {
+        String command = Run.of("--help")
+                .out()
+                .replace("\\\n", "")
+                .lines()
+                .filter(line -> line.contains("kubectl get"))
+                .findFirst()
+                .orElseThrow();
+        List<String> saved = List.of(command.split("[ ,]+", -1));
+        assertThat(Kinds.all())
+                .filteredOn(kind -> !kind.is(Kind.Trait.OPTIONAL) && !kind.is(Kind.Trait.FILE_ONLY))
+                .extracting(kind -> Pluralize.toPlural(kind.name().toLowerCase(Locale.ROOT)))
+                .isNotEmpty()
+                .isSubsetOf(saved);
+    }
 
     @Test
     void theTableGivesTheFiguresAtFault() {

@@ -3,7 +3,9 @@ package dev.stowage.estimator.drain;
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.drain.Draining.Judgement;
+import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.drain.Moves;
 import dev.stowage.estimator.internal.drain.PackedMoves;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -77,7 +79,7 @@ final class Consolidation {
         return draining.answer(draining.drainsOf(judged));
     }
 
-    /** A missing pod or the control plane comes first. In a cluster without any group, no node stays for lack of one. */
+    /** The node's own blockers come before its pods'. In a cluster without any group, no node stays for lack of one. */
     private Vector<Obstacle> blockersOn(NodeInfo node, double utilisation) {
         List<Obstacle> exemptions = new ArrayList<>();
         draining.rules().scaleDownDisabledOn(node).ifPresent(exemptions::add);
@@ -85,6 +87,9 @@ final class Consolidation {
             exemptions.add(Obstacle.of(Obstacle.Reason.NOT_AUTOSCALED, "is in none of the node groups")
                     .liftedBy("declare a NodeGroup for it, or give --group-label"));
         }
+        groups.groupOf(node.spec())
+                .flatMap(group -> heldByNodePool(node, group))
+                .ifPresent(exemptions::add);
         if (utilisation >= settings.utilisationThreshold()) {
             exemptions.add(Obstacle.of(
                             Obstacle.Reason.NOT_UNDERUTILIZED,
@@ -92,9 +97,24 @@ final class Consolidation {
                                     + Math.round(100 * settings.utilisationThreshold()) + "%")
                     .liftedBy("raise --scale-down-utilization-threshold"));
         }
-        Vector<Obstacle> blockers = draining.rules().blockersOn(node, draining.rules().budgets());
+        Vector<Obstacle> blockers =
+                draining.rules().blockersOn(node, draining.rules().budgets());
         return blockers.insertAll(
                 blockers.prefixLength(obstacle -> obstacle.pod().isEmpty()), exemptions);
+    }
+
+    /** A NodePool's budget above zero only paces Karpenter, so it keeps no node. */
+    private Optional<Obstacle> heldByNodePool(NodeInfo node, NodeGroup group) {
+        boolean isEmpty = EvictionRules.evictedFrom(node).isEmpty();
+        Optional<String> cause = group.whyNotConsolidated(isEmpty);
+        if (cause.isEmpty()
+                && group.disruptableAtOnce(isEmpty ? "Empty" : "Underutilized", settings.now(), 0)
+                                .orElse(1)
+                        == 0) {
+            cause = Optional.of("the budgets of NodePool " + group.name() + " let no node go now");
+        }
+        return cause.map(detail -> Obstacle.of(Obstacle.Reason.NODE_POOL_DISALLOWS, detail)
+                .liftedBy("change the NodePool's spec.disruption"));
     }
 
     private Map<String, Judgement> pack(List<NodeInfo> ranked, List<NodeInfo> staying, RemovalQuota atFirst) {

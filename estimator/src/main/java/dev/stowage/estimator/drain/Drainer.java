@@ -6,9 +6,6 @@ import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
-import dev.stowage.snapshot.model.PodInfo;
-import io.vavr.collection.Seq;
-import io.vavr.collection.Vector;
 import java.util.Collection;
 import java.util.List;
 import java.util.SortedSet;
@@ -98,6 +95,6 @@ public final class Drainer {
     /** As {@link #consolidate(Cluster, NodeGroups)}, among some candidates. The other nodes take pods, and are not in the answer. */
     public Drain consolidate(Cluster cluster, NodeGroups groups, Predicate<NodeInfo> candidates) {
         Draining draining = new Draining(cluster, settings, List.of());
-        return new Consolidation(draining, groups, settings).among(candidates);
+        return new Consolidation(draining, groups, settings.at(cluster)).among(candidates);
     }
 }

@@ -15,7 +15,6 @@ import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
-import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
 import java.util.Collection;

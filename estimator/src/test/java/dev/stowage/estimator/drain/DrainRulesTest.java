@@ -5,11 +5,15 @@ import static dev.stowage.testdata.Pods.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.estimator.Settings;
+import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.testdata.Pods;
+import dev.stowage.testdata.devices.Devices;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
 import java.time.Instant;
 import java.util.List;
@@ -173,6 +177,56 @@ class DrainRulesTest extends DrainFixture {
         pod.getMetadata().setCreationTimestamp(created);
         given(pod);
         assertThat(drainOf("managed").removable()).isEqualTo(removable);
+    }
+
+    @Test
+    void withoutATimeInTheSettingsAgesAreTakenAtTheInputsOwn() {
+        Pod pod = pod("dns-1").in("kube-system").on("managed").build();
+        pod.getMetadata().setCreationTimestamp("2026-06-01T10:00:00Z");
+        given(pod);
+        settings = Settings.defaults();
+        assertThat(blockersOn("managed")).containsExactly("UNMOVABLE_KUBE_SYSTEM_POD dns-1");
+        objects.get(0).getMetadata().setCreationTimestamp("2026-06-01T12:00:00Z");
+        assertThat(blockersOn("managed")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "consolidationPolicy: WhenEmpty | false",
+                "consolidateAfter: Never | false",
+                "budgets: [{nodes: \"0\"}] | false",
+                "budgets: [{nodes: \"0\", reasons: [Drifted]}] | true"
+            })
+    void consolidationFollowsTheNodePool(String disruption, boolean removable) {
+        given(pod("web-1").on("karpenter").build(), Devices.parse(GenericKubernetesResource.class, """
+                        {apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: general, uid: general},
+                         spec: {template: {spec: {}}, disruption: {%s}}}""".formatted(
+                        disruption)));
+        objects.get(0).getMetadata().getLabels().put("karpenter.sh/initialized", "true");
+        Drain drain = new Drainer(settings)
+                .consolidate(
+                        cluster(), NodeGroups.of(cluster()), node -> node.name().equals("karpenter"));
+        assertThat(described(drain.nodes().single().blockers()))
+                .isEqualTo(removable ? List.of() : List.of("NODE_POOL_DISALLOWS"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "containers: [{name: main, resources: {requests: {cpu: 1}}}] | true",
+                "containers: [{name: main, resources: {requests: {cpu: 5}}}] | false",
+                "containers: [{name: main}], nodeName: managed | false"
+            })
+    void aMovedPodStartsFromItsControllersTemplate(String spec, boolean removable) {
+        given(
+                pod("web-1").cpu("1").on("managed").build(),
+                Devices.parse(
+                        ReplicaSet.class,
+                        "{metadata: {name: web, uid: web}, spec: {template: {spec: {" + spec + "}}}}"));
+        assertThat(blockersOn("managed")).isEqualTo(removable ? List.of() : List.of("NO_PLACE_TO_MOVE_PODS web-1"));
     }
 
     @Test

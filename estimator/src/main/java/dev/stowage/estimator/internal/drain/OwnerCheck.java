@@ -30,13 +30,17 @@ final class OwnerCheck {
     private Set<String> findDumpedKinds() {
         Set<List<Object>> seen = new HashSet<>();
         Map<String, Integer> lead = new HashMap<>();
-        cluster.state().nodes().forEach(node -> node.pods().forEach(pod -> {
-            Owner owner = pod.owner();
-            if (owner != null && owner.isBuiltIn() && seen.add(List.of(pod.namespace(), owner))) {
-                boolean found = cluster.controllerOf(pod).filter(workload -> workload.kind().equals(owner.kind())).isPresent();
-                lead.merge(owner.kind(), found ? 1 : -1, Integer::sum);
-            }
-        }));
+        cluster.state()
+                .nodes()
+                .forEach(node -> node.pods().forEach(pod -> {
+                    Owner owner = pod.owner();
+                    if (owner != null && owner.isBuiltIn() && seen.add(List.of(pod.namespace(), owner))) {
+                        boolean found = cluster.controllerOf(pod)
+                                .filter(workload -> workload.kind().equals(owner.kind()))
+                                .isPresent();
+                        lead.merge(owner.kind(), found ? 1 : -1, Integer::sum);
+                    }
+                }));
         lead.values().removeIf(found -> found <= 0);
         return lead.keySet();
     }
@@ -48,13 +52,19 @@ final class OwnerCheck {
         }
         Optional<Workload> controller = cluster.controllerOf(pod);
         if (controller.isEmpty() && dumpedKinds.get().contains(owner.kind())) {
-            return Optional.of(Obstacle.of(Obstacle.Reason.CONTROLLER_NOT_FOUND, pod, "its " + owner.kind() + " " + owner.name() + " is not in the input")
+            return Optional.of(Obstacle.of(
+                            Obstacle.Reason.CONTROLLER_NOT_FOUND,
+                            pod,
+                            "its " + owner.kind() + " " + owner.name() + " is not in the input")
                     .liftedBy("save the controller too, or give --skip-nodes-with-custom-controller-pods=false"));
         }
         return controller
                 .filter(workload -> workload.kind().startsWith("Replica") && workload.replicas() < minReplicas)
-                .map(workload -> Obstacle.of(Obstacle.Reason.MIN_REPLICAS_REACHED, pod,
-                                workload + " wants " + Phrases.count(workload.replicas(), "replica") + ", and min-replica-count is " + minReplicas)
+                .map(workload -> Obstacle.of(
+                                Obstacle.Reason.MIN_REPLICAS_REACHED,
+                                pod,
+                                workload + " wants " + Phrases.count(workload.replicas(), "replica")
+                                        + ", and min-replica-count is " + minReplicas)
                         .liftedBy("lower --min-replica-count"));
     }
 }
