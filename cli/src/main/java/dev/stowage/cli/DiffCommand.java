@@ -67,6 +67,7 @@ final class DiffCommand extends Question {
         Cluster before = loss().map(NodeLoss::before).orElse(cluster).withoutChanges();
         diff = new Differ(planning.applyTo(settings(), limits))
                 .diff(before, groups.of(before), cluster, groupsOf(groups));
+        playRollouts(planning.applyTo(settings(), limits), groups);
         return new DiffAnswer(diff);
     }
 

@@ -42,6 +42,9 @@ final class EstimateCommand extends Question {
 
     @Override
     Answer answer(Cluster cluster) {
+        playRollouts(
+                settings().withLimiter(limits.limiter()).withExpendablePodsPriorityCutoff(limits.priorityCutoff),
+                groups);
         BinpackingNodeEstimator estimator = new BinpackingNodeEstimator(settings())
                 .withStrategy(strategy)
                 .withLimiter(limits.limiter())

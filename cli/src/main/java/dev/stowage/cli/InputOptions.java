@@ -4,6 +4,7 @@ import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.snapshot.StoreKind;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.ClusterLoader;
+import dev.stowage.snapshot.input.HpaBound;
 import dev.stowage.snapshot.input.Workload;
 import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.model.InputException;
@@ -17,28 +18,25 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The files to read, and how to read them. */
 final class InputOptions {
-    private static final Pattern WORKLOAD = Pattern.compile("([A-Za-z]+)(?:\\.[a-z]+)?/((?:[^/=]+/)?[^/=]+)");
+    private static final Pattern WORKLOAD = Pattern.compile("([A-Za-z]+)(?:\\.[a-z0-9.]+)?/((?:[^/=]+/)?[^/=]+)");
     private static final Pattern SCALE = Pattern.compile(WORKLOAD + "=(\\d{1,9})");
-    private static final Map<String, String> KINDS = Map.of(
-            "deploy",
-            "Deployment",
-            "rs",
-            "ReplicaSet",
-            "rc",
-            "ReplicationController",
-            "sts",
-            "StatefulSet",
-            "ds",
-            "DaemonSet",
-            "job",
-            "Job",
-            "cj",
-            "CronJob");
+    private static final Map<String, String> KINDS = Map.ofEntries(
+            Map.entry("deploy", "Deployment"),
+            Map.entry("rs", "ReplicaSet"),
+            Map.entry("rc", "ReplicationController"),
+            Map.entry("sts", "StatefulSet"),
+            Map.entry("ds", "DaemonSet"),
+            Map.entry("job", "Job"),
+            Map.entry("cj", "CronJob"),
+            Map.entry("ro", "Rollout"),
+            Map.entry("dc", "DeploymentConfig"),
+            Map.entry("clone", "CloneSet"));
 
     @Parameters(
             paramLabel = "FILE",
@@ -62,6 +60,28 @@ final class InputOptions {
     @Option(names = "--delete-lost-nodes", description = "Asks about the time after a lost zone's Nodes are deleted.")
     boolean deletesLostNodes;
 
+    @Option(
+            names = "--hpa",
+            paramLabel = "min|max",
+            description =
+                    "Sets every workload that has a HorizontalPodAutoscaler or a ScaledObject to this end of its range.")
+    @Nullable
+    HpaBound hpa;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "The namespace of the manifests that state none.")
+    @Nullable
+    String namespace;
+
+    @Option(
+            names = "--ignore-kind",
+            paramLabel = "KIND",
+            split = ",",
+            description = "Skips the objects of a kind that may make pods and is not evaluated. May be repeated.")
+    List<String> ignoredKinds = new ArrayList<>();
+
     @Option(names = "--no-dra", description = "Ignores resource claims and devices.")
     boolean noDra;
 
@@ -73,6 +93,11 @@ final class InputOptions {
 
     Cluster load(InputStream standardInput, List<Path> moreFiles) {
         ClusterLoader loader = Cluster.loader().withStore(store);
+        loader = hpa == null ? loader : loader.withHpasAt(hpa);
+        loader = namespace == null ? loader : loader.inNamespace(namespace);
+        for (String kind : ignoredKinds) {
+            loader = loader.ignoringKind(kind);
+        }
         for (String scale : scales) {
             Matcher parts = SCALE.matcher(scale);
             if (!parts.matches()) {

@@ -29,6 +29,7 @@ final class PlanCommand extends Question {
 
     @Override
     Answer answer(Cluster cluster) {
+        playRollouts(planning.applyTo(settings(), limits), groups);
         return new PlanAnswer(
                 planning.planner(settings(), limits).plan(cluster, groupsOf(groups)),
                 cluster.pendingPods().size());

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.Report;
+import dev.stowage.cli.internal.answer.RolloutReport;
 import dev.stowage.cli.internal.document.Document;
 import dev.stowage.cli.internal.render.Format;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.timeline.ClusterSimulator;
+import dev.stowage.estimator.timeline.Simulation;
 import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.Phrases;
@@ -51,7 +54,7 @@ abstract class Question implements Callable<Integer> {
     @Option(
             names = "--fail-on-unplaced",
             description =
-                    "Exits with 1 if a pod is left without a node or is refused, or if anything is not evaluated.")
+                    "Exits with 1 if a pod is left without a node or is refused, if a rollout does not finish, or if anything is not evaluated.")
     boolean failOnUnplaced;
 
     @Option(
@@ -65,6 +68,7 @@ abstract class Question implements Callable<Integer> {
     private ProgressListener progress = ProgressListener.NONE;
     private @Nullable Cluster loaded;
     private Optional<NodeLoss> loss = Optional.empty();
+    private Optional<RolloutReport> rollouts = Optional.empty();
 
     /** The cluster has already lost the nodes of {@code --lose-nodes}. */
     abstract Answer answer(Cluster cluster);
@@ -103,6 +107,21 @@ abstract class Question implements Callable<Integer> {
         options.mixins().values().forEach(mixin -> checkLimits(mixin, cluster, groups));
     }
 
+    /** Plays the manifests' rollouts, if there are any, for the answer to show and the gate to judge. */
+    final void playRollouts(Settings settings, GroupOptions groups) {
+        ClusterSimulator simulator = new ClusterSimulator(settings)
+                .withGroups(groups::of)
+                .withProgress(state -> progress.report("Playing the rollouts", 0, 0));
+        rollouts = loss.map(simulator::playRollouts)
+                .orElseGet(() -> simulator.playRollouts(requireNonNull(loaded)))
+                .map(run -> new RolloutReport(run, true));
+    }
+
+    /** The answer is a run, which has played the rollouts among all else. */
+    final void showRolloutsOf(Simulation run) {
+        rollouts = Optional.of(new RolloutReport(run, false));
+    }
+
     final Optional<NodeLoss> loss() {
         return loss;
     }
@@ -135,7 +154,8 @@ abstract class Question implements Callable<Integer> {
             loaded = cluster;
             line.report("Working on " + Phrases.count(cluster.state().nodes().size(), "node"), 0, 0);
             loss = input.lossIn(cluster);
-            return new Report(answer(loss.map(NodeLoss::after).orElse(cluster)), cluster, loss);
+            Answer answer = answer(loss.map(NodeLoss::after).orElse(cluster));
+            return new Report(answer, cluster, loss, rollouts);
         }
     }
 }

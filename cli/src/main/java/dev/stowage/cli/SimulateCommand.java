@@ -61,6 +61,7 @@ final class SimulateCommand extends Question {
                 state.eventsPlayed(),
                 state.events()));
         Simulation simulation = loss().map(watched::simulate).orElseGet(() -> watched.simulate(cluster));
+        showRolloutsOf(simulation);
         return new SimulateAnswer(simulation, trace ? Optional.of(Vector.ofAll(entries)) : Optional.empty());
     }
 

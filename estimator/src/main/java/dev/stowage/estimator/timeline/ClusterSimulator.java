@@ -12,6 +12,7 @@ import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.state.ClusterContents;
 import io.vavr.collection.Vector;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -76,6 +77,30 @@ public final class ClusterSimulator {
     /** Calls the listener after every step, on the thread that simulates. It must be quick. */
     public ClusterSimulator withProgress(Consumer<Progress> listener) {
         return new ClusterSimulator(settings, grouping, until, trace, listener);
+    }
+
+    /**
+     * Plays the rollouts that the cluster's manifests begin, step by step, with no Timeline and no scale-down. The nodes that the run adds are
+     * those that it takes to get through; a plan has those that are needed afterwards. Empty if no pod is replaced.
+     */
+    public Optional<Simulation> playRollouts(Cluster cluster) {
+        return playRollouts(cluster, grouping, Vector.empty());
+    }
+
+    /** The same without the lost nodes. */
+    public Optional<Simulation> playRollouts(NodeLoss loss) {
+        return playRollouts(loss.before(), now -> ZoneOutage.in(loss.zones(), grouping.apply(now), now), loss.nodes());
+    }
+
+    private Optional<Simulation> playRollouts(
+            Cluster cluster, Function<Cluster, NodeGroups> grouping, Vector<String> lostNodes) {
+        ClusterContents start = ClusterContents.of(cluster).beforeRollouts();
+        if (start.notes().outcome().rollouts().isEmpty()) {
+            return Optional.empty();
+        }
+        Script script = new Script(start, List.of(), grouping);
+        return Optional.of(new SimulationRun(cluster, script, settings.withoutScaleDown(), lostNodes, trace, progress)
+                .play(until));
     }
 
     /**

@@ -2,6 +2,8 @@ package dev.stowage.estimator.timeline;
 
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.simulator.NotEvaluated;
+import dev.stowage.snapshot.input.RefusedPods;
+import dev.stowage.snapshot.input.UnevaluatedObject;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.time.Duration;
@@ -14,6 +16,8 @@ import java.util.Optional;
  * @param unplaced why the autoscaler bought no node for pods that still wait, as of its last look
  * @param gated the pods that a scheduling gate still held back at the end
  * @param notEvaluated the pods for which there is no answer; they are in no other list and no figure
+ * @param refused the pods that a quota or LimitRange still kept from being created at the end
+ * @param objectsNotEvaluated those of the input and of the Timeline
  */
 public record Simulation(
         Duration length,
@@ -23,7 +27,10 @@ public record Simulation(
         Vector<Unplaced> unplaced,
         Vector<PodInfo> gated,
         Vector<NotEvaluated> notEvaluated,
-        Vector<String> warnings) {
+        Vector<String> warnings,
+        Vector<Rollout> rollouts,
+        Vector<RefusedPods> refused,
+        Vector<UnevaluatedObject> objectsNotEvaluated) {
     /** Why a run ended. */
     public enum Ending {
         /** Nothing more could happen. */

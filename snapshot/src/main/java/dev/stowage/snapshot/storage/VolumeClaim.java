@@ -17,8 +17,9 @@ public record VolumeClaim(
         String volumeName,
         @Nullable String selectedNode,
         @Nullable String ownerPod) {
-    /** Kubernetes' phases, and one for a claim that is being deleted. */
+    /** Kubernetes' phases, one for a claim that is yet to be created, and one for a claim that is being deleted. */
     public enum Phase {
+        PLANNED,
         PENDING,
         BOUND,
         LOST,
@@ -27,6 +28,6 @@ public record VolumeClaim(
 
     /** A claim that a controller is about to create. */
     static VolumeClaim planned(ObjectKey key, VolumeRequest request, @Nullable String ownerPod) {
-        return new VolumeClaim(key, request, Phase.PENDING, "", null, ownerPod);
+        return new VolumeClaim(key, request, Phase.PLANNED, "", null, ownerPod);
     }
 }

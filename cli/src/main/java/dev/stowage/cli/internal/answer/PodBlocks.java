@@ -22,7 +22,7 @@ final class PodBlocks {
                 entry -> new Block.Item(Text.camelCase(entry.cause()), Text.someWorkloads(entry.pods()), why(entry))));
     }
 
-    private static Vector<String> why(Unplaced entry) {
+    static Vector<String> why(Unplaced entry) {
         return entry.plugin()
                 .map(plugin -> (entry.details().isEmpty() ? entry.reasons() : entry.details())
                         .map(line -> plugin + ": " + line))

@@ -5,6 +5,7 @@ import dev.stowage.cli.internal.document.Document;
 import dev.stowage.cli.internal.document.Text;
 import dev.stowage.cli.internal.document.Tree;
 import dev.stowage.estimator.changes.NodeLoss;
+import dev.stowage.estimator.timeline.Simulation;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.RefusedPods;
@@ -18,15 +19,16 @@ import java.util.Optional;
  * An answer with all that every answer has: what it assumes, what is not evaluated, the nodes lost and the warnings. Whatever
  * makes an answer incomplete is on its first line, and fails the gate.
  */
-public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss) {
+public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss, Optional<RolloutReport> rollouts) {
     public Tree tree() {
         Tree tree = new Tree().put("apiVersion", "stowage.dev/v1").put("kind", answer.kind());
         loss.ifPresent(lost -> tree.putAll(new LossReport(lost, answer).fields()));
         Seq<Tree> forOneGroup = answer.notEvaluatedByGroup()
                 .toVector()
                 .flatMap(group -> group._2.map(entry -> notEvaluated(entry).put("group", group._1)));
-        return tree.putAll(answer.fields())
-                .put(
+        tree.putAll(answer.fields());
+        rollouts.ifPresent(report -> tree.putAll(report.fields()));
+        return tree.put(
                         "notEvaluated",
                         answer.notEvaluated().map(Report::notEvaluated).appendAll(forOneGroup))
                 .put(
@@ -56,6 +58,7 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss) {
             document.caveat("This assumes that " + answer.assumptions().mkString(", and that ") + ".");
         }
         loss.ifPresent(lost -> new LossReport(lost, answer).addTo(document));
+        rollouts.ifPresent(report -> report.addTo(document));
         document.section(
                         "Refused, and so asking for no node",
                         Block.items(refused()
@@ -82,11 +85,18 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss) {
     }
 
     private Vector<UnevaluatedObject> objects() {
-        return Vector.ofAll(cluster.objectsNotEvaluated());
+        return wholeRun()
+                .map(Simulation::objectsNotEvaluated)
+                .orElseGet(() -> Vector.ofAll(cluster.objectsNotEvaluated()));
     }
 
     private Vector<RefusedPods> refused() {
-        return Vector.ofAll(cluster.refused());
+        return wholeRun().map(Simulation::refused).orElseGet(() -> Vector.ofAll(cluster.refused()));
+    }
+
+    /** A Timeline brings objects and pods of its own. */
+    private Optional<Simulation> wholeRun() {
+        return rollouts.filter(report -> !report.isOwnRun()).map(RolloutReport::run);
     }
 
     private Optional<String> unknown() {
@@ -109,6 +119,7 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss) {
         int gone = loss.map(lost -> lost.lost().size() + lost.stuck().size()).orElse(0);
         return unknown()
                 .or(this::refusal)
+                .or(() -> rollouts.flatMap(RolloutReport::failure))
                 .or(() -> answer.leavesPodsUnplaced() ? Optional.of("not every pod has a place") : Optional.empty())
                 .or(() -> some(gone, "pod").map(pods -> pods + " of the lost nodes would not be created again"));
     }

@@ -12,6 +12,7 @@ import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.estimator.timeline.Usage;
 import dev.stowage.estimator.timeline.Waits;
 import dev.stowage.simulator.NotEvaluated;
+import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
@@ -123,6 +124,14 @@ public final class SimulateAnswer implements Answer {
     @Override
     public Document document() {
         return new SimulationSummary(simulation).document(trace.orElse(Vector.empty()));
+    }
+
+    @Override
+    public Optional<Seq<PodInfo>> placedPods() {
+        return Optional.of(simulation
+                .pods()
+                .filter(pod -> pod.outcome() == PodHistory.Outcome.BOUND)
+                .map(PodHistory::pod));
     }
 
     @Override

@@ -53,7 +53,8 @@ public final class StorageConverter {
         String volumeName = Fields.text(claim.getSpec().getVolumeName());
         String reported =
                 claim.getStatus() == null ? "" : Fields.text(claim.getStatus().getPhase());
-        VolumeClaim.Phase phase = VolumeClaim.Phase.PENDING;
+        VolumeClaim.Phase phase =
+                Metadata.isRecord(claim) || !reported.isEmpty() ? VolumeClaim.Phase.PENDING : VolumeClaim.Phase.PLANNED;
         if (reported.equals("Lost")) {
             phase = VolumeClaim.Phase.LOST;
         } else if (metadata.getDeletionTimestamp() != null) {

@@ -1,8 +1,11 @@
 package dev.stowage.snapshot.internal.kinds;
 
+import dev.stowage.snapshot.internal.workloads.ReplicaBounds;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
+import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -24,10 +27,20 @@ public record ObjectEntry(
         @Nullable Object origin,
         Object value,
         @Nullable HasMetadata manifest) {
-    /** The {@link #applyingRank} of pods. */
-    public static final int POD_RANK = 2;
-    /** What names other objects is applied after them, as it would be by the time that a scheduler looks. */
-    public static final Comparator<ObjectEntry> APPLYING_ORDER = Comparator.comparingInt(ObjectEntry::applyingRank);
+    /** The order within one change. What names other objects is applied after them, as it would be by the time that a scheduler looks. */
+    public enum Turn {
+        RULES,
+        AUTOSCALERS,
+        DAEMON_SETS,
+        NODES,
+        PODS,
+        WORKLOADS
+    }
+
+    /** Workloads, which may share a quota, go by name. Other objects of one turn keep their order. */
+    public static final Comparator<ObjectEntry> APPLYING_ORDER = Comparator.comparing(ObjectEntry::turn)
+            .thenComparing(
+                    entry -> entry.value() instanceof WorkloadSpec ? entry.id().toString() : "");
 
     /** A record that came from no file. */
     public static <V> ObjectEntry of(Kind<V> kind, ObjectKey key, V value) {
@@ -62,10 +75,14 @@ public record ObjectEntry(
         return problem.inObject(id().toString()).at(location());
     }
 
-    public int applyingRank() {
+    public Turn turn() {
         if (value instanceof WorkloadSpec workload) {
-            return workload.isDaemonSet() ? POD_RANK - 1 : POD_RANK + 1;
+            return workload.isDaemonSet() ? Turn.DAEMON_SETS : Turn.WORKLOADS;
+        } else if (value instanceof ReplicaBounds) {
+            return Turn.AUTOSCALERS;
+        } else if (value instanceof NodeSpec) {
+            return Turn.NODES;
         }
-        return kind.equals(Kinds.POD) ? POD_RANK : 0;
+        return value instanceof PodInfo ? Turn.PODS : Turn.RULES;
     }
 }

@@ -99,29 +99,25 @@ final class Manifests {
                 .forEach(pod -> state.putPod(pod, null));
         Writer writer = new Writer(state);
         ControllerManager controllers = writer.controllers;
-        boolean podsAreIn = false;
-        for (ObjectEntry entry : others) {
-            if (!podsAreIn && entry.applyingRank() > ObjectEntry.POD_RANK) {
-                podsAreIn = addNodesAndPods(writer, newPods);
-            }
-            apply(entry, state, controllers);
-        }
-        if (!podsAreIn) {
-            addNodesAndPods(writer, newPods);
-        }
-        scale(state, controllers);
-        return outcome(recorded.notes(), writer);
-    }
-
-    private boolean addNodesAndPods(Writer writer, List<PodInfo> newPods) {
+        others.stream()
+                .filter(entry -> entry.turn() != ObjectEntry.Turn.WORKLOADS)
+                .forEach(entry -> apply(entry, state, controllers));
         for (ObjectEntry entry : nodes) {
             // The pods that the input shows on a hand-written node are meant to be there, whatever its taints.
-            writer.controllers.nodeApplied(
+            controllers.nodeApplied(
                     Optional.of(Kinds.NODE.valueOf(objects.recordUnder(entry).orElse(entry))),
                     Kinds.NODE.valueOf(entry));
         }
-        newPods.stream().filter(writer.controllers::admits).forEach(pod -> writer.state.putPod(pod, null));
-        return true;
+        for (PodInfo pod : newPods) {
+            if (controllers.admits(pod)) {
+                state.putPod(pod, null);
+            }
+        }
+        others.stream()
+                .filter(entry -> entry.turn() == ObjectEntry.Turn.WORKLOADS)
+                .forEach(entry -> apply(entry, state, controllers));
+        scale(state, controllers);
+        return outcome(recorded.notes(), writer);
     }
 
     private void apply(ObjectEntry entry, ClusterState state, ControllerManager controllers) {

@@ -94,6 +94,10 @@ public final class ClusterState {
         return snapshot;
     }
 
+    public InputNotes notes() {
+        return notes;
+    }
+
     public ObjectTables objects() {
         return objects;
     }

@@ -68,14 +68,9 @@ public final class ControllerManager {
                         quota.less(state.podsIn(quota.key().namespace())));
             }
         }
-        for (WorkloadSpec spec : state.objects().workloads()) {
-            if (spec.revision() != null
-                    && spec.revision().replacesOthers()
-                    && spec.strategy().replacesPods()) {
-                rolling.add(spec.id());
-                due.add(spec.id());
-            }
-        }
+        rollouts.addAll(state.notes().outcome().rollouts());
+        rolling.addAll(rollouts);
+        due.addAll(rollouts);
     }
 
     /** Applies an object that is neither a pod nor a node, and lets the controllers react. */
@@ -312,7 +307,7 @@ public final class ControllerManager {
         List.copyOf(rolling).forEach(id -> state.objects().controller(id).ifPresent(spec -> reconcile(spec, true)));
     }
 
-    /** The workloads to which this manager has applied a template that replaces their pods. */
+    /** The workloads that have been given a template that replaces their pods. */
     public Set<ObjectId> rollouts() {
         return Collections.unmodifiableSet(rollouts);
     }
@@ -333,6 +328,8 @@ public final class ControllerManager {
         PodFactory factory = factoryOf(spec);
         WorkloadSpec previous = spec.revision() == null ? null : spec.revision().previous();
         gate.forget(id);
+        // A DaemonSet's new pod can be ready before this pass has ended.
+        noteProgress(spec, pods);
         if (spec.isDaemonSet()) {
             List<NodeSpec> nodes = state.snapshot().listNodeInfos().stream()
                     .map(NodeInfo::spec)
@@ -347,7 +344,12 @@ public final class ControllerManager {
                                     factory, previous == null ? factory : factoryOf(previous), pods, toTheEnd)
                             : Reconciliation.ofReplicas(factory, pods, () -> freshNumber(id), toTheEnd));
         }
-        long old = state.podsOf(id).stream()
+        noteProgress(spec, state.podsOf(id));
+    }
+
+    private void noteProgress(WorkloadSpec spec, List<PodInfo> pods) {
+        ObjectId id = spec.id().asController();
+        long old = pods.stream()
                 .filter(pod -> spec.isOutdated(pod) && !pod.state().terminating())
                 .count();
         if (spec.strategy().replacesPods()

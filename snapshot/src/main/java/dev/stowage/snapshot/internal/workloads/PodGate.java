@@ -6,8 +6,9 @@ import dev.stowage.snapshot.internal.admission.QuotaAccount;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.ObjectId;
 import dev.stowage.snapshot.internal.state.ClusterState;
+import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
-import java.util.ArrayList;
+import io.vavr.collection.Vector;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,9 +19,11 @@ import java.util.TreeMap;
 
 /** Passes new pods through their namespaces' LimitRanges and quotas, and remembers the refused ones by workload. */
 final class PodGate {
+    private record Refused(PodInfo pod, String reason) {}
+
     private final ClusterState state;
     private final Map<String, QuotaAccount> accounts = new HashMap<>();
-    private final SortedMap<ObjectId, Map<String, List<PodInfo>>> refused = new TreeMap<>();
+    private final SortedMap<ObjectId, Map<ObjectKey, Refused>> refused = new TreeMap<>();
 
     PodGate(ClusterState state, Map<ObjectId, List<RefusedPods>> earlier) {
         this.state = state;
@@ -45,9 +48,7 @@ final class PodGate {
     }
 
     private void refuse(ObjectId workload, PodInfo pod, String reason) {
-        refused.computeIfAbsent(workload, unused -> new LinkedHashMap<>())
-                .computeIfAbsent(reason, unused -> new ArrayList<>())
-                .add(pod);
+        refused.computeIfAbsent(workload, unused -> new LinkedHashMap<>()).put(pod.key(), new Refused(pod, reason));
     }
 
     void forget(ObjectId workload) {
@@ -64,11 +65,12 @@ final class PodGate {
 
     SortedMap<ObjectId, List<RefusedPods>> refusals() {
         SortedMap<ObjectId, List<RefusedPods>> all = new TreeMap<>();
-        refused.forEach((id, byReason) -> all.put(
+        refused.forEach((id, pods) -> all.put(
                 id,
-                byReason.entrySet().stream()
-                        .map(entry -> new RefusedPods(List.copyOf(entry.getValue()), entry.getKey()))
-                        .toList()));
+                Vector.ofAll(pods.values())
+                        .groupBy(Refused::reason)
+                        .map(same -> new RefusedPods(same._2.map(Refused::pod).asJava(), same._1))
+                        .asJava()));
         return all;
     }
 }

@@ -151,12 +151,22 @@ final class PodLifecycle implements PodWriter {
         if (timers.containsKey(key)) {
             return;
         }
+        if (pod.state().terminating() && isUnreachable(key)) {
+            return;
+        }
         if (pod.state().terminating() && !script.deletes(key)) {
             timers.put(key, world.agenda().after(TERMINATION, () -> remove(key, Cause.DELETED)));
         } else {
             RunTime.of(pod)
                     .ifPresent(time -> timers.put(key, world.agenda().after(time, () -> remove(key, Cause.FINISHED))));
         }
+    }
+
+    /** No kubelet confirms the end of a pod on such a node, so it stays until the Node is deleted. */
+    private boolean isUnreachable(ObjectKey pod) {
+        return world.state().nodeOf(pod).map(world.snapshot()::nodeInfo).stream()
+                .flatMap(node -> node.spec().taints().stream())
+                .anyMatch(taint -> taint.key().equals("node.kubernetes.io/unreachable"));
     }
 
     @Override

@@ -7,17 +7,21 @@ import dev.stowage.estimator.internal.timeline.log.Logbook;
 import dev.stowage.estimator.internal.timeline.script.Script;
 import dev.stowage.estimator.timeline.PodHistory;
 import dev.stowage.estimator.timeline.Progress;
+import dev.stowage.estimator.timeline.Rollout;
 import dev.stowage.estimator.timeline.Simulation;
 import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.queue.SchedulingQueue;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.RefusedPods;
 import dev.stowage.snapshot.internal.state.ClusterContents;
+import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -152,6 +156,35 @@ public final class SimulationRun {
                         .appendAll(logbook.warnings())
                         .appendAll(NotEvaluated.partialDumpWarning(notEvaluated).stream()
                                 .toList())
+                        .distinct(),
+                Vector.ofAll(world.controllers().rollouts())
+                        .flatMap(id -> world
+                                .state()
+                                .objects()
+                                .workload(id)
+                                .filter(spec -> spec.strategy().replacesPods())
+                                .map(this::rolloutOf)
+                                .stream()
+                                .toList()),
+                Vector.ofAll(world.controllers().refusals().values()).flatMap(refusals -> refusals),
+                Vector.ofAll(cluster.objectsNotEvaluated())
+                        .appendAll(script.notEvaluated())
                         .distinct());
+    }
+
+    private Rollout rolloutOf(WorkloadSpec spec) {
+        Vector<PodInfo> pods = Vector.ofAll(world.state().podsOf(spec.id()))
+                .filter(pod -> !pod.state().terminating());
+        Vector<PodInfo> waiting = pods.filter(pod -> pod.state().nodeName() == null);
+        Vector<RefusedPods> refused =
+                Vector.ofAll(world.controllers().refusals().getOrDefault(spec.id(), List.of()));
+        return new Rollout(
+                spec.id().toString(),
+                spec.strategy().type().toString(),
+                !world.controllers().rolling().contains(spec.id()) && waiting.isEmpty() && refused.isEmpty(),
+                pods.count(pod -> !spec.isOutdated(pod) && pod.state().nodeName() != null),
+                pods.count(spec::isOutdated),
+                waiting,
+                refused);
     }
 }

@@ -17,6 +17,7 @@ import dev.stowage.snapshot.storage.Storage;
 import dev.stowage.snapshot.storage.StorageClassInfo;
 import dev.stowage.snapshot.storage.VolumeBindingChoice;
 import dev.stowage.snapshot.storage.VolumeClaim;
+import dev.stowage.snapshot.storage.VolumeInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -85,7 +86,13 @@ public final class VolumeBinding implements BuiltInFilter {
             StorageClassInfo storageClass = storage.classOf(claim.request()).orElse(null);
             String className = claim.request().storageClass();
             Optional<VolumeBindingChoice> choice = storage.choiceFor(claim.key());
-            if (claim.phase() == VolumeClaim.Phase.BOUND) {
+            // A new claim that does not wait for a pod has its volume within seconds.
+            boolean isNew = claim.phase() == VolumeClaim.Phase.PLANNED;
+            if (claim.phase() == VolumeClaim.Phase.BOUND
+                    || (isNew
+                            && storage.volume(claim.volumeName())
+                                    .filter(VolumeInfo::available)
+                                    .isPresent())) {
                 settled.add(VolumeFilter.Settled.bound(claim, storage));
             } else if (choice.isPresent()) {
                 settled.add(
@@ -94,6 +101,12 @@ public final class VolumeBinding implements BuiltInFilter {
                     && !"".equals(className)
                     && cluster.objects().unknownKinds().contains("StorageClass")) {
                 return Verdict.needsKind("StorageClass", className == null ? "(the default one)" : className);
+            } else if (isNew
+                    && storageClass != null
+                    && !storageClass.waitsForConsumer()
+                    && !storageClass.provisioner().isEmpty()
+                    && claim.volumeName().isEmpty()) {
+                settled.add(new VolumeFilter.Settled(claim.key(), true, storageClass.allowedTopologies(), null));
             } else if (storageClass != null
                     && storageClass.waitsForConsumer()
                     && claim.volumeName().isEmpty()) {
