@@ -28,19 +28,59 @@ public final class MixProblem {
     private final Kind[] kinds;
     private final long[] room;
     private final int[] useful;
-    private final double[] shares;
+    private final long[] nothing;
+    private final double[] leastCosts;
+    private final int[] bySize;
+    private final int[] sizeRanks;
+    private final int[] ruled;
 
     /** {@code room} is what each quota has left before any of this problem's nodes. */
     public MixProblem(long[][] demands, List<Kind> kinds, long[] room) {
         this.demands = demands;
         this.kinds = kinds.toArray(new Kind[0]);
         this.room = room;
-        shares = kinds.stream()
-                .mapToDouble(kind -> kind.charges().stream()
-                        .mapToDouble(charge -> (double) charge.amount() / (double) Math.max(1, room[charge.quota()]))
-                        .sum())
-                .toArray();
         useful = unbeaten();
+        nothing = new long[width()];
+        leastCosts = IntStream.range(0, demands.length)
+                .mapToDouble(this::costByLargestShare)
+                .toArray();
+        bySize = IntStream.range(0, demands.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(item -> -leastCosts[item]))
+                .mapToInt(Integer::intValue)
+                .toArray();
+        sizeRanks = new int[demands.length];
+        IntStream.range(0, demands.length).forEach(rank -> sizeRanks[bySize[rank]] = rank);
+        ruled = IntStream.of(bySize).filter(this::isRuled).toArray();
+    }
+
+    private double costByLargestShare(int item) {
+        double least = Double.POSITIVE_INFINITY;
+        for (int number : useful) {
+            Kind kind = kinds[number];
+            if (kind.perNode()[item] > 0) {
+                double share = 1.0 / (kind.perNode()[item] + 1.0);
+                for (int k = 0; k < nothing.length; k++) {
+                    share = Math.max(share, (double) demands[item][k] / (double) Math.max(1, kind.capacity()[k]));
+                }
+                least = Math.min(least, share * (double) kind.cost());
+            }
+        }
+        return Double.isFinite(least) ? least : 1;
+    }
+
+    private boolean isRuled(int item) {
+        for (int number : useful) {
+            boolean roomForMore = true;
+            for (int k = 0; k < nothing.length && roomForMore; k++) {
+                roomForMore = (kinds[number].perNode()[item] + 1.0) * (double) demands[item][k]
+                        <= (double) kinds[number].capacity()[k];
+            }
+            if (roomForMore) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private int[] unbeaten() {
@@ -179,8 +219,57 @@ public final class MixProblem {
         return left;
     }
 
-    /** The share of the quotas that one node takes, as if they were all one. */
-    double shareOfQuotas(int kind) {
-        return shares[kind];
+    /** The quotas that could run out, if each of these pods had a node of its own. At most 64, since each costs a row. */
+    int[] bindingQuotas(int[] counts, long[] left) {
+        double pods = IntStream.of(counts).sum();
+        return left.length == 0
+                ? new int[0]
+                : IntStream.of(useful)
+                        .boxed()
+                        .flatMap(kind -> kinds[kind].charges().stream())
+                        .filter(charge -> pods * (double) charge.amount() > (double) left[charge.quota()])
+                        .mapToInt(Charge::quota)
+                        .distinct()
+                        .limit(64)
+                        .toArray();
+    }
+
+    /** The share that one node takes of what a quota has left. */
+    double shareOf(int quota, int kind, long[] left) {
+        for (Charge charge : kinds[kind].charges()) {
+            if (charge.quota() == quota) {
+                return (double) charge.amount() / (double) Math.max(1, left[quota]);
+            }
+        }
+        return 0;
+    }
+
+    /** The highest cost among the useful kinds. */
+    double dearest() {
+        return (double) kinds[useful[useful.length - 1]].cost();
+    }
+
+    /** A demand of zero. */
+    long[] nothing() {
+        return nothing;
+    }
+
+    /** What a pod costs on the kind that suits it best, by the dimension of which it takes the most. */
+    double leastCostOf(int item) {
+        return leastCosts[item];
+    }
+
+    /** The items that some kind holds fewer of than its size allows, such as those with anti-affinity or a zone. */
+    int[] ruledItems() {
+        return ruled;
+    }
+
+    /** The same items, sorted by {@link #leastCostOf}. */
+    int[] largestFirst(int[] items) {
+        int[] sorted = new int[items.length];
+        Arrays.setAll(sorted, i -> sizeRanks[items[i]]);
+        Arrays.sort(sorted);
+        Arrays.setAll(sorted, i -> bySize[sorted[i]]);
+        return sorted;
     }
 }

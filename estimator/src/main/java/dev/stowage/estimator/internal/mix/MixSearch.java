@@ -5,151 +5,150 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Seeks cheaper nodes for the same pods. It packs them all greedily several times, raising the value of the pods that
- * ended on wasteful nodes so that they are served earlier; then it repairs, packing a few nodes at a time again. The
- * work is counted in operations, and the choices are seeded, so the result is the same on every machine.
+ * Seeks the cheapest nodes for some pods. A few pods are solved exactly. Others are packed greedily, several times; by
+ * patterns too, where many nodes are alike; and the best packing is then improved by exchanges. The work is counted in
+ * operations, and the choices are seeded, so the result is the same on every machine.
  */
 public final class MixSearch {
-    private static final long MOST_WORK = 100_000_000;
-    private static final long WORK_PER_POD = 40_000;
-    private static final int PASSES = 40;
-    private static final int PASSES_IN_REPAIR = 3;
-    private static final int MOST_NODES_IN_REPAIR = 6;
+    /** How long to search. */
+    public enum Effort {
+        QUICK(1),
+        THOROUGH(20);
+
+        private final int factor;
+
+        Effort(int factor) {
+            this.factor = factor;
+        }
+    }
+
+    private static final int PASSES = 20;
+
+    /** How far a pass follows what the last one showed, from 0 to 1. */
+    private static final double HASTE = 0.3;
 
     private final MixProblem problem;
+    private final Effort effort;
+    private final int[] counts;
+    private final Prices prices;
     private final GreedyMix greedy;
-    private final SplittableRandom random = new SplittableRandom(1);
-    private final double[] values;
     private final long budget;
-    private long otherWork;
+    private final double target;
     private List<NodeLoad> best;
 
-    private MixSearch(MixProblem problem, List<NodeLoad> start) {
+    private MixSearch(MixProblem problem, List<NodeLoad> start, Effort effort) {
         this.problem = problem;
-        greedy = new GreedyMix(problem);
+        this.effort = effort;
         best = start;
-        values = IntStream.range(0, problem.items())
-                .mapToDouble(this::leastCostOf)
-                .toArray();
-        budget = Math.min(
-                MOST_WORK,
-                WORK_PER_POD
-                        * start.stream().mapToInt(node -> node.items().length).sum());
+        counts = problem.countsOf(start);
+        prices = new Prices(problem, counts, problem.roomBeside(List.of()));
+        greedy = new GreedyMix(problem);
+        budget = budgetFor(problem, counts, effort);
+        // With one kind, anything within a node of the bound is the best there is.
+        double near = effort == Effort.QUICK ? 0.002 * prices.lowerBound() : 0;
+        target = prices.lowerBound() * (1 - 1e-9)
+                + Math.max(near, problem.useful().length == 1 ? 0.999 * problem.dearest() : 0);
+    }
+
+    /** In operations. A choice of kinds is worth a search even for a few pods. */
+    private static long budgetFor(MixProblem problem, int[] counts, Effort effort) {
+        double pods = IntStream.of(counts).sum();
+        double choice = Math.min(1, 0.1 + problem.useful().length / 20.0);
+        return (long) (effort.factor * Math.min(5e7, choice * 5e6 + 1e4 * pods));
     }
 
     /** Nodes for the same pods, within the quotas, that cost no more. */
-    public static List<NodeLoad> improve(MixProblem problem, List<NodeLoad> start) {
-        return new MixSearch(problem, start).improve();
+    public static List<NodeLoad> improve(MixProblem problem, List<NodeLoad> start, Effort effort) {
+        ExactMix exact = new ExactMix(problem, problem.countsOf(start));
+        return (exact.isSmall() ? exact.solve() : Optional.<List<NodeLoad>>empty())
+                .filter(nodes -> LongStream.of(problem.roomBeside(nodes)).allMatch(left -> left >= 0))
+                .orElseGet(() -> new MixSearch(problem, start, effort).search());
     }
 
-    /** What a pod costs on the kind that suits it best, by the dimension of which it takes the most. */
-    private double leastCostOf(int item) {
-        double least = Double.POSITIVE_INFINITY;
-        for (int number : problem.useful()) {
-            MixProblem.Kind kind = problem.kind(number);
-            double share = 1.0 / (kind.perNode()[item] + 1.0);
-            for (int k = 0; k < problem.width(); k++) {
-                share = Math.max(share, (double) problem.demandOf(item)[k] / (double) Math.max(1, kind.capacity()[k]));
-            }
-            least = kind.perNode()[item] == 0 ? least : Math.min(least, share * (double) kind.cost());
-        }
-        return Double.isFinite(least) ? least : 1;
+    /** Nodes for so many pods of each item, all of which some kind holds. There must be no quotas. */
+    public static List<NodeLoad> solve(MixProblem problem, int[] counts, Effort effort) {
+        double[] urgency = new double[counts.length];
+        Arrays.fill(urgency, 1);
+        return improve(
+                problem,
+                new GreedyMix(problem).solve(counts, new long[0], urgency).orElseThrow(),
+                effort);
     }
 
-    private List<NodeLoad> improve() {
-        int[] counts = problem.countsOf(best);
-        Optional<List<NodeLoad>> optimum = exactly(counts, List.of());
-        if (optimum.isPresent()) {
-            return optimum.get();
+    /** No nodes that hold so many pods of each item cost less. The known nodes hold at least those. */
+    public static double lowerBound(MixProblem problem, int[] counts, List<NodeLoad> known) {
+        double pooled = new Prices(problem, counts, problem.roomBeside(List.of())).lowerBound();
+        return pooled == 0 || itemsIn(counts) > Relaxation.MOST_ITEMS
+                ? pooled
+                : Math.max(
+                        pooled,
+                        PatternSearch.lowerBound(problem, counts, known, budgetFor(problem, counts, Effort.THOROUGH)));
+    }
+
+    private static long itemsIn(int[] counts) {
+        return IntStream.of(counts).filter(count -> count > 0).count();
+    }
+
+    private List<NodeLoad> search() {
+        keepIfCheaper(greedily(List.of(), budget / 4));
+        long items = itemsIn(counts);
+        // Rounding costs up to a node for each item, which only many nodes make up for.
+        if (!isGoodEnough()
+                && items <= Relaxation.MOST_ITEMS
+                && (effort == Effort.THOROUGH || best.size() >= 3 * items)) {
+            keepIfCheaper(greedily(PatternSearch.search(problem, best, 2 * budget), greedy.work() + budget / 10));
         }
-        greedily(counts, problem.roomBeside(List.of()), values, PASSES, budget / 2)
-                .filter(found -> problem.costOf(found) < problem.costOf(best))
-                .ifPresent(found -> best = found);
-        for (int failures = 0; failures < 20 * best.size() && work() < budget; ) {
-            failures = repair() ? 0 : failures + 1;
-        }
+        best = isGoodEnough() ? best : new Exchange(problem, prices, best).improve(budget, target);
         return best;
     }
 
-    private long work() {
-        return greedy.work() + otherWork;
+    private boolean isGoodEnough() {
+        return (double) problem.costOf(best) <= target;
     }
 
-    /** Packs the pods of a wasteful node and a few others again, and says whether that was cheaper. */
-    private boolean repair() {
-        List<NodeLoad> kept = new ArrayList<>(best);
-        List<NodeLoad> opened = new ArrayList<>();
-        for (int wanted = 1 + random.nextInt(MOST_NODES_IN_REPAIR); opened.size() < wanted && !kept.isEmpty(); ) {
-            opened.add(kept.remove(wasteful(kept, opened.isEmpty() ? 8 : 2)));
-        }
-        otherWork += 10L * (best.size() + problem.items());
-        int[] counts = problem.countsOf(opened);
-        double[] shaken = Arrays.stream(values)
-                .map(value -> value * random.nextDouble(0.9, 1.1))
-                .toArray();
-        Optional<List<NodeLoad>> found = exactly(counts, kept)
-                .or(() -> greedily(counts, problem.roomBeside(kept), shaken, PASSES_IN_REPAIR, budget))
-                .filter(nodes -> problem.costOf(nodes) <= problem.costOf(opened));
-        // An equal cost is taken too: it gathers the idle room on one node, which a later repair may then shrink.
-        found.ifPresent(nodes -> {
-            kept.addAll(nodes);
-            best = kept;
-        });
-        return found.isPresent() && problem.costOf(found.get()) < problem.costOf(opened);
+    private void keepIfCheaper(Optional<List<NodeLoad>> found) {
+        found.filter(nodes -> problem.costOf(nodes) < problem.costOf(best)).ifPresent(nodes -> best = nodes);
     }
 
-    /** The position of the most wasteful among so many nodes drawn at random. */
-    private int wasteful(List<NodeLoad> nodes, int draws) {
-        return random.ints(draws, 0, nodes.size())
-                .boxed()
-                .min(Comparator.comparingDouble(i -> nodes.get(i).worth(values)
-                        / (double) problem.kind(nodes.get(i).kind()).cost()))
-                .orElseThrow();
-    }
-
-    private Optional<List<NodeLoad>> exactly(int[] counts, List<NodeLoad> beside) {
-        ExactMix exact = new ExactMix(problem, counts);
-        if (!exact.isSmall()) {
-            return Optional.empty();
-        }
-        otherWork += 100L * IntStream.of(counts).map(count -> count + 1).reduce(1, (a, b) -> a * b);
-        return exact.solve()
-                .filter(nodes -> LongStream.of(problem.roomBeside(
-                                Stream.concat(beside.stream(), nodes.stream()).toList()))
-                        .allMatch(left -> left >= 0));
-    }
-
-    /** The cheapest of several passes that keeps to the quotas. It corrects the values as it goes. */
-    private Optional<List<NodeLoad>> greedily(int[] counts, long[] room, double[] worth, int passes, long untilWork) {
+    /** These nodes and others for the rest of the pods: the cheapest of several passes. */
+    private Optional<List<NodeLoad>> greedily(List<NodeLoad> bought, long untilWork) {
+        int[] left = problem.countsOf(bought);
+        Arrays.setAll(left, item -> counts[item] - left[item]);
+        double[] urgency = new double[left.length];
+        Arrays.fill(urgency, 1);
         List<List<NodeLoad>> found = new ArrayList<>();
-        double surcharge = 0;
-        for (int pass = 0; pass < passes && (pass == 0 || work() < untilWork); pass++) {
-            Optional<List<NodeLoad>> nodes = greedy.solve(counts, room, worth, surcharge);
-            if (nodes.isPresent()) {
-                found.add(nodes.get());
-                correct(worth, nodes.get(), counts);
-            } else {
-                surcharge = Math.max(2 * surcharge, 0.05 * (double) problem.costOf(best));
-            }
+        for (int pass = 0;
+                pass < PASSES && found.size() == pass && !isGoodEnough() && (pass == 0 || greedy.work() < untilWork);
+                pass++) {
+            greedy.solve(left, problem.roomBeside(bought), urgency).ifPresent(nodes -> {
+                found.add(nodes);
+                hasten(urgency, nodes, left);
+            });
         }
-        return found.stream().min(Comparator.comparingLong(problem::costOf));
+        return found.stream()
+                .min(Comparator.comparingLong(problem::costOf))
+                .map(nodes -> Stream.concat(bought.stream(), nodes.stream()).toList());
     }
 
-    /** Moves each item's value towards its pods' part of what their nodes cost. */
-    private void correct(double[] worth, List<NodeLoad> nodes, int[] counts) {
-        double[] paid = new double[worth.length];
+    /** Makes the pods that ended on wasteful nodes more urgent, so that the next pass serves them earlier. */
+    private void hasten(double[] urgency, List<NodeLoad> nodes, int[] pods) {
+        double[] worth = new double[urgency.length];
+        Arrays.setAll(worth, item -> prices.worthOf(item));
+        double mean = (double) problem.costOf(nodes)
+                / nodes.stream().mapToDouble(node -> node.worth(worth)).sum();
+        double[] markup = new double[urgency.length];
         for (NodeLoad node : nodes) {
-            double markup = (double) problem.kind(node.kind()).cost() / node.worth(worth);
+            double own = (double) problem.kind(node.kind()).cost() / node.worth(worth) / mean;
             for (int item : node.items()) {
-                paid[item] += worth[item] * markup / counts[item];
+                markup[item] += own / pods[item];
             }
         }
-        Arrays.setAll(worth, item -> counts[item] == 0 ? worth[item] : 0.7 * worth[item] + 0.3 * paid[item]);
+        Arrays.setAll(
+                urgency, item -> pods[item] == 0 ? 1 : urgency[item] * Math.pow(Math.min(2, markup[item]), HASTE));
     }
 }

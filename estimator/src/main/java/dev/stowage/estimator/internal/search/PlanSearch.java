@@ -3,7 +3,6 @@ package dev.stowage.estimator.internal.search;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.groups.NodeGroup;
-import dev.stowage.estimator.internal.mix.MixProblem;
 import dev.stowage.estimator.internal.mix.MixSearch;
 import dev.stowage.estimator.internal.mix.NodeLoad;
 import dev.stowage.estimator.internal.offerings.Shortlist;
@@ -17,7 +16,6 @@ import dev.stowage.estimator.plan.Expander;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -119,13 +117,14 @@ public final class PlanSearch {
             return best;
         }
         GroupSizes sizes = new GroupSizes(problem, problem.kinds());
-        best = best.nodes() == sizes.lowerBound(best) ? best : byPatterns(best);
+        best = best.nodes() == sizes.lowerBound(best) ? best : improved(best);
         // Where a limit has left pods out, a better packing of them all may fit within it.
         int[] all = IntStream.range(0, problem.classes().size())
                 .map(i -> problem.admits(i) ? problem.classes().get(i).size() : 0)
                 .toArray();
         if (problem.leavesPodsOut(best) && sizes.lowerBound(all) <= best.nodes()) {
-            List<NodeLoad> nodes = Tight.search(Tight.byClass(problem), all, Tight.byClass(best));
+            List<NodeLoad> nodes =
+                    MixSearch.solve(Tight.unlimited(problem, NodeKind::cost), all, MixSearch.Effort.THOROUGH);
             best = best.orBetter(
                     completing(() -> Realisation.seat(nodes, item -> item, filling.order(), packer, problem)));
         }
@@ -147,7 +146,7 @@ public final class PlanSearch {
             Packed byPriority = firstFit();
             chosen = chosen.shortOf(byPriority, lowest + 1) > 0 ? byPriority : chosen;
         }
-        return isTight() ? byPatterns(improved(chosen)) : improved(chosen);
+        return improved(chosen);
     }
 
     private Packed cheapest() {
@@ -156,8 +155,7 @@ public final class PlanSearch {
         }
         Packed improved = improved(firstFit());
         Packed best = problem.groups().size() > 1 && improved.nodes() > 0 ? bestRivalTo(improved) : improved;
-        best = best.equals(improved) ? best : improved(best);
-        return isTight() ? improved(byPatterns(best)) : best;
+        return best.equals(improved) ? best : improved(best);
     }
 
     private Packed firstFit() {
@@ -209,17 +207,13 @@ public final class PlanSearch {
         Packed best = start;
         for (int round = 0, placed = -1; round < MOST_IMPROVEMENTS && placed < best.placed(); round++) {
             placed = best.placed();
-            best = rearranged(best, MixSearch::improve);
+            best = rearranged(best);
         }
         return best;
     }
 
-    private Packed byPatterns(Packed packed) {
-        return rearranged(packed, (mix, nodes) -> Tight.search(mix, mix.countsOf(nodes), nodes));
-    }
-
     /** Under expanders, pods stay in the groups that were chosen for them. */
-    private Packed rearranged(Packed packed, BiFunction<MixProblem, List<NodeLoad>, List<NodeLoad>> search) {
+    private Packed rearranged(Packed packed) {
         if (packed.nodes() == 0) {
             return packed;
         }
@@ -227,8 +221,9 @@ public final class PlanSearch {
                 problem,
                 packed,
                 chain.isEmpty() ? Arrangement.Freedom.SAME_OR_HIGHER_WEIGHT : Arrangement.Freedom.SAME_GROUP);
+        MixSearch.Effort effort = isTight() ? MixSearch.Effort.THOROUGH : MixSearch.Effort.QUICK;
         List<NodeLoad> nodes =
-                now.withPartners(now.loose().isEmpty() ? List.of() : search.apply(now.mix(), now.loose()));
+                now.withPartners(now.loose().isEmpty() ? List.of() : MixSearch.improve(now.mix(), now.loose(), effort));
         return now.mix().costOf(nodes) < packed.cost() ? packed.orBetter(realised(now, nodes)) : packed;
     }
 
