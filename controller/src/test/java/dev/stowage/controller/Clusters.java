@@ -1,5 +1,6 @@
 package dev.stowage.controller;
 
+import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -35,7 +36,7 @@ public final class Clusters {
                 .<Object>map(group -> List.of(
                         group.name(),
                         group.members(),
-                        group.templates()
+                        group.offerings().map(Offering::template)
                                 .map(template -> List.of(template.spec(), template.slices(), template.daemons()))))
                 .toJavaList();
     }

@@ -1,5 +1,6 @@
 package dev.stowage.controller.accuracy;
 
+import dev.stowage.estimator.groups.Offering;
 import static dev.stowage.controller.Eventually.eventually;
 import static dev.stowage.controller.Eventually.eventuallyGet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -161,7 +162,7 @@ class EstimatesIT {
                 .forEach(node -> provider.create(
                         group.group(),
                         group.group()
-                                .templates()
+                                .offerings().map(Offering::template)
                                 .find(template -> template.zone().equals(node.zone()))
                                 .get()));
         awaitDaemons();

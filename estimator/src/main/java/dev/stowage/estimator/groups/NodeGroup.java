@@ -61,12 +61,6 @@ public final class NodeGroup {
         return settings.maxSize();
     }
 
-    /** The price of every offering, if they all have the same. */
-    public Optional<BigDecimal> pricePerHour() {
-        Optional<BigDecimal> first = offerings().head().pricePerHour();
-        return offerings().forAll(offering -> offering.pricePerHour().equals(first)) ? first : Optional.empty();
-    }
-
     /** Whether this is a Karpenter NodePool. Karpenter chooses each node's zone and type, where a cloud's group may not. */
     public boolean isNodePool() {
         return settings.source() == GroupSettings.Source.KARPENTER;
@@ -166,11 +160,6 @@ public final class NodeGroup {
                                         - node.allocatable().milliCpu()))
                         .thenComparing(offering -> !offering.capacityType().equals(capacityType)))
                 .orElseThrow();
-    }
-
-    /** The template of each offering. */
-    public Vector<NodeTemplate> templates() {
-        return offerings().map(Offering::template);
     }
 
     /** This group with only some of its offerings, or empty if none is left. */

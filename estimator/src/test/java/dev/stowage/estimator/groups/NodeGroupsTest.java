@@ -24,8 +24,8 @@ class NodeGroupsTest {
         return NodeGroups.of(Cluster.of(List.of(objects)))
                 .all()
                 .single()
-                .templates()
-                .single();
+                .offerings()
+                .single().template();
     }
 
     private static NodeGroups declared(String spec) {

@@ -1,5 +1,7 @@
 package dev.stowage.estimator.internal.karpenter;
 
+import dev.stowage.snapshot.model.Taint;
+import java.util.stream.Stream;
 import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.input.Cluster;
@@ -17,6 +19,8 @@ import java.util.Optional;
 
 /** Finds the machines that Karpenter has launched, and that have no Node yet. */
 public final class NodeClaims {
+    private static final Taint NOT_READY = new Taint("node.kubernetes.io/not-ready", "", Taint.NO_SCHEDULE);
+
     private NodeClaims() {}
 
     /** Each as a node that is not ready, under its claim's name. A claim that is not launched holds no machine, so its pods are planned afresh. */
@@ -45,7 +49,7 @@ public final class NodeClaims {
         return Optional.of(NodeSpec.named(name)
                 .labels(NodeLabels.underBothNames(
                         labels.with(Labels.HOSTNAME, name).toMap()))
-                .taints(NodePoolSpec.taints(fields.child("spec"), "taints"))
+                .taints(Stream.concat(NodePoolSpec.taints(fields.child("spec"), "taints").stream(), Stream.of(NOT_READY)).toList())
                 .ready(false)
                 .allocatable(allocatable)
                 .capacity(capacity)

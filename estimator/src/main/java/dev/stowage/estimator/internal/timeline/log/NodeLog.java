@@ -82,10 +82,11 @@ public final class NodeLog {
     /** A node whose group has been deleted goes on at its last price. */
     private void reprice(Account account) {
         account.billUntil(agenda.now());
-        groups().groupOf(account.node).ifPresent(group -> {
-            account.group = Optional.of(group.name());
-            account.price = group.pricePerHour();
-        });
+        Optional<NodeGroup> group = groups().groupOf(account.node);
+        if (group.isPresent() || account.group.isEmpty()) {
+            account.group = group.map(NodeGroup::name);
+            account.price = groups().priceOf(account.node);
+        }
     }
 
     /** Returns the new node's name, which no node has had. */

@@ -1,5 +1,6 @@
 package dev.stowage.estimator.internal.timeline.world;
 
+import dev.stowage.estimator.internal.machines.StartingNodes;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
 import dev.stowage.estimator.groups.Offering;
@@ -88,9 +89,12 @@ final class NodeLifecycle {
         });
     }
 
-    /** A member that the input shows as starting, and that pods count on, gets ready unless the Timeline has a say about it. */
+    /** A starting member or launched NodeClaim of the input that pods count on gets ready unless the Timeline has a say about it. */
     void await(String name) {
         if (awaited.add(name) && !script.applies(new ObjectId("Node", new ObjectKey("", name)))) {
+            if (world.snapshot().getNodeInfo(name).isEmpty()) {
+                put(world.nodeLog().groups().all().flatMap(NodeGroup::launched).find(claim -> claim.name().equals(name)).get());
+            }
             world.nodeLog()
                     .groups()
                     .groupOf(world.snapshot().nodeInfo(name).spec())
@@ -102,30 +106,16 @@ final class NodeLifecycle {
     }
 
     private void complete(NodeInfo node, NodeGroup group) {
-        NodeSpec own = node.spec();
-        Optional<String> zone = Optional.ofNullable(own.labels().get(Labels.ZONE));
-        NodeInfo model = group.templates()
-                .find(template -> template.zone().equals(zone))
-                .getOrElse(group.templates().head())
-                .emptyNode(own.name());
-        Map<String, String> labels = new HashMap<>(model.labels().toMap());
-        labels.putAll(own.labels().toMap());
-        world.logbook().trace(TraceEntry.Kind.NODE_READY, own.name(), () -> "");
+        NodeInfo ready = StartingNodes.whenReady(node, group);
+        world.logbook().trace(TraceEntry.Kind.NODE_READY, node.name(), () -> "");
         world.logbook().changed();
-        model.slices().stream()
-                .filter(slice -> node.slices().stream()
-                        .noneMatch(present -> present.driver().equals(slice.driver())))
+        ready.slices().stream()
+                .skip(node.slices().size())
                 .forEach(slice -> world.state().put(Kinds.RESOURCE_SLICE, new ObjectKey("", slice.name()), slice));
-        if (own.csiDrivers().isEmpty()) {
-            world.live().putNode(own.withCsiDrivers(model.spec().csiDrivers()));
+        if (node.spec().csiDrivers().isEmpty()) {
+            world.live().putNode(node.spec().withCsiDrivers(ready.spec().csiDrivers()));
         }
-        put(model.spec().toBuilder()
-                .labels(Labels.of(labels))
-                .annotations(own.annotations())
-                .images(own.images())
-                .csiDrivers(Map.of())
-                .planned(false)
-                .build());
+        put(ready.spec().withCsiDrivers(Map.of()));
     }
 
     /** Tells whether the node was there, or on its way. */
