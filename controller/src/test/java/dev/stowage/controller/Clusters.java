@@ -1,7 +1,7 @@
 package dev.stowage.controller;
 
-import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.groups.Offering;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
 import java.util.Comparator;
@@ -36,7 +36,8 @@ public final class Clusters {
                 .<Object>map(group -> List.of(
                         group.name(),
                         group.members(),
-                        group.offerings().map(Offering::template)
+                        group.offerings()
+                                .map(Offering::template)
                                 .map(template -> List.of(template.spec(), template.slices(), template.daemons()))))
                 .toJavaList();
     }

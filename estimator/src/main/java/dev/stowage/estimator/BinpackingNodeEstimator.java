@@ -2,7 +2,7 @@ package dev.stowage.estimator;
 
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
-import dev.stowage.estimator.internal.ZoneWarning;
+import dev.stowage.estimator.internal.GrowthWarnings;
 import dev.stowage.estimator.internal.packing.Backlog;
 import dev.stowage.estimator.internal.search.GroupEstimates;
 import dev.stowage.estimator.internal.search.Tight;
@@ -109,7 +109,7 @@ public final class BinpackingNodeEstimator {
                 backlog.notEvaluated().appendAll(estimates.flatMap(GroupEstimate::notEvaluated));
         Vector<String> warnings = backlog.warnings()
                 .appendAll(NotEvaluated.partialDumpWarning(anywhere).stream().toList())
-                .appendAll(ZoneWarning.of(
+                .appendAll(GrowthWarnings.of(
                         estimates.filter(estimate -> estimate.nodes() > 0).map(GroupEstimate::group)));
         if (settings.strategy() == Strategy.TIGHT && estimates.exists(estimate -> estimate.nodes() > 1)) {
             warnings = warnings.append(Tight.CAVEAT);

@@ -1,6 +1,5 @@
 package dev.stowage.controller.accuracy;
 
-import dev.stowage.estimator.groups.Offering;
 import static dev.stowage.controller.Eventually.eventually;
 import static dev.stowage.controller.Eventually.eventuallyGet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.stowage.estimator.BinpackingNodeEstimator;
 import dev.stowage.estimator.Estimate;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.Strategy;
+import dev.stowage.estimator.groups.Offering;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.convert.Metadata;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -162,7 +162,8 @@ class EstimatesIT {
                 .forEach(node -> provider.create(
                         group.group(),
                         group.group()
-                                .offerings().map(Offering::template)
+                                .offerings()
+                                .map(Offering::template)
                                 .find(template -> template.zone().equals(node.zone()))
                                 .get()));
         awaitDaemons();

@@ -3,6 +3,7 @@ package dev.stowage.estimator.catalogue;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A provider whose instance types and reservations Stowage knows. */
@@ -10,6 +11,10 @@ public enum Cloud {
     AWS("AWS", "us-east-1", "2026-07-20", "a", "b", "c"),
     GCP("Google Cloud", "us-central1", "2026-08-03", "-a", "-b", "-c"),
     AZURE("Azure", "eastus", "2026-06-18", "-1", "-2", "-3");
+
+    private static final Pattern AWS_TYPE =
+            Pattern.compile("(?i)[a-z][a-z\\d-]*\\.(nano|micro|small|medium|\\d*x?large|metal.*)");
+    private static final Pattern GCP_TYPE = Pattern.compile("(?i)[a-z]\\d[a-z]?-[a-z].*");
 
     private final String title;
     private final String region;
@@ -57,9 +62,9 @@ public enum Cloud {
         if (type.regionMatches(true, 0, "standard_", 0, "standard_".length())) {
             return Optional.of(AZURE);
         }
-        if (type.contains(".")) {
+        if (AWS_TYPE.matcher(type).matches()) {
             return Optional.of(AWS);
         }
-        return type.matches("[a-z]\\d[a-z]?-[a-z].*") ? Optional.of(GCP) : Optional.empty();
+        return GCP_TYPE.matcher(type).matches() ? Optional.of(GCP) : Optional.empty();
     }
 }

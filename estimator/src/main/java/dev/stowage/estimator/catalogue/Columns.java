@@ -128,9 +128,8 @@ final class Columns {
         return REQUIRED.contains(column) || column.equals(ON_DEMAND);
     }
 
-    /** A row that names no provider belongs to the one whose names its own resembles. */
+    /** A row that names no known provider belongs to the one whose names its own resembles. */
     static Optional<Cloud> cloudOf(Map<String, String> row) {
-        String provider = row.getOrDefault("provider", "");
-        return provider.isEmpty() ? Cloud.ofType(row.getOrDefault(NAME, "")) : Cloud.named(provider);
+        return Cloud.named(row.getOrDefault("provider", "")).or(() -> Cloud.ofType(row.getOrDefault(NAME, "")));
     }
 }

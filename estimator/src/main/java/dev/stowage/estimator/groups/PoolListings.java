@@ -195,6 +195,9 @@ final class PoolListings {
 
     private Labels commonLabels() {
         Labels labels = Blueprint.BLANK.labels();
+        if (pool.nodeClass().equals(NodePoolSpec.NodeClassRef.NONE)) {
+            return labels;
+        }
         if (domain().equals("eks.amazonaws.com")) {
             labels = labels.with("eks.amazonaws.com/compute-type", "auto");
         }

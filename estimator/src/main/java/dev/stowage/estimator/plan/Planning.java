@@ -5,7 +5,7 @@ import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.groups.NodeGroup;
-import dev.stowage.estimator.internal.ZoneWarning;
+import dev.stowage.estimator.internal.GrowthWarnings;
 import dev.stowage.estimator.internal.packing.Backlog;
 import dev.stowage.estimator.internal.search.GroupEstimates;
 import dev.stowage.estimator.internal.search.Tight;
@@ -82,7 +82,7 @@ final class Planning {
         } else if (!unpriced.isEmpty() && settings.expanders().contains(Expander.PRICE)) {
             warnings.add("no group has a pricePerHour, so the price expander goes by the size of the nodes");
         }
-        warnings.addAll(ZoneWarning.of(added.map(node -> node.offering().group())));
+        warnings.addAll(GrowthWarnings.of(added.map(node -> node.offering().group())));
         return warnings;
     }
 }

@@ -186,7 +186,7 @@ class ClusterApiGroupsTest {
                 "{apiVersion: stowage.dev/v1, kind: NodeGroup, metadata: {name: workers}, spec: {pricePerHour: 2}}");
 
         assertThat(group.maxSize()).contains(0);
-        assertThat(group.pricePerHour())
+        assertThat(group.offerings().head().pricePerHour())
                 .hasValueSatisfying(price -> assertThat(price).isEqualByComparingTo(BigDecimal.valueOf(2)));
     }
 

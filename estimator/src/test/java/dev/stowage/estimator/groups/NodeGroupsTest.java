@@ -25,7 +25,8 @@ class NodeGroupsTest {
                 .all()
                 .single()
                 .offerings()
-                .single().template();
+                .single()
+                .template();
     }
 
     private static NodeGroups declared(String spec) {

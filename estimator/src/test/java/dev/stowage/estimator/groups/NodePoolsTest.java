@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Planner;
+import dev.stowage.estimator.timeline.ClusterSimulator;
+import dev.stowage.estimator.timeline.Simulation;
 import dev.stowage.snapshot.model.Resources;
 import java.time.Instant;
 import java.util.List;
@@ -203,6 +205,30 @@ class NodePoolsTest {
         assertThat(plan(pool(M5_LARGE), claim(created, status), clock, pod("a", "cpu: 1", ""))
                         .nodes())
                 .isEqualTo(nodes);
+    }
+
+    @Test
+    void aSimulationWaitsForALaunchedNodeClaimAndBillsEachNodeByItsType() {
+        Simulation run = new ClusterSimulator()
+                .simulate(cluster(
+                        pool(M5_LARGE),
+                        claim("2026-03-20T11:59:00Z", "providerID: i-1"),
+                        pod("a", "cpu: 1", ""),
+                        pod("b", "cpu: 1", "")));
+
+        assertThat(run.nodesAdded()).isOne();
+        assertThat(run.nodes())
+                .hasSize(2)
+                .allSatisfy(node -> assertThat(node.cost()).isPresent());
+        assertThat(run.pods())
+                .hasSize(2)
+                .allSatisfy(pod -> assertThat(pod.boundAt()).isPresent());
+    }
+
+    @Test
+    void aPlanSaysThatItIsNoForecastOfKarpenter() {
+        assertThat(plan(pool(M5_LARGE), pod("a", "cpu: 1", "")).warnings())
+                .anyMatch(warning -> warning.contains("Karpenter's own choice may differ"));
     }
 
     @Test

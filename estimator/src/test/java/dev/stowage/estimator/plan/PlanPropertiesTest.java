@@ -89,7 +89,12 @@ class PlanPropertiesTest {
             assertNoWorse(
                     plan,
                     estimate.fitOnExisting().appendAll(alone.placements()),
-                    alone.group().offerings().head().pricePerHour().orElseThrow().multiply(BigDecimal.valueOf(alone.nodes())));
+                    alone.group()
+                            .offerings()
+                            .head()
+                            .pricePerHour()
+                            .orElseThrow()
+                            .multiply(BigDecimal.valueOf(alone.nodes())));
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.stowage.estimator.internal.karpenter;
 
-import dev.stowage.snapshot.model.Taint;
-import java.util.stream.Stream;
 import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.input.Cluster;
@@ -12,10 +10,12 @@ import dev.stowage.snapshot.internal.convert.Timestamps;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.Resources;
+import dev.stowage.snapshot.model.Taint;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds the machines that Karpenter has launched, and that have no Node yet. */
 public final class NodeClaims {
@@ -49,7 +49,9 @@ public final class NodeClaims {
         return Optional.of(NodeSpec.named(name)
                 .labels(NodeLabels.underBothNames(
                         labels.with(Labels.HOSTNAME, name).toMap()))
-                .taints(Stream.concat(NodePoolSpec.taints(fields.child("spec"), "taints").stream(), Stream.of(NOT_READY)).toList())
+                .taints(Stream.concat(
+                                NodePoolSpec.taints(fields.child("spec"), "taints").stream(), Stream.of(NOT_READY))
+                        .toList())
                 .ready(false)
                 .allocatable(allocatable)
                 .capacity(capacity)

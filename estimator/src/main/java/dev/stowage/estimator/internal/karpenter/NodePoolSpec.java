@@ -39,7 +39,10 @@ public record NodePoolSpec(
         Optional<String> halted) {
 
     /** The object that holds the provider's part of a pool. Each part may be empty. */
-    public record NodeClassRef(String group, String kind, String name) {}
+    public record NodeClassRef(String group, String kind, String name) {
+        /** Marks a pool that Stowage made up, and that no Karpenter runs. */
+        public static final NodeClassRef NONE = new NodeClassRef("stowage.dev", "", "");
+    }
 
     /** Refuses what is not valid, naming the object and field. */
     public static NodePoolSpec of(Declaration declaration) {
@@ -57,7 +60,7 @@ public record NodePoolSpec(
                 new TreeMap<>(),
                 List.of(),
                 List.of(),
-                new NodeClassRef("", "", ""),
+                NodeClassRef.NONE,
                 new TreeMap<>(),
                 weight,
                 Optional.empty(),

@@ -1,9 +1,9 @@
 package dev.stowage.estimator.internal.timeline.world;
 
-import dev.stowage.estimator.internal.machines.StartingNodes;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeTemplate;
 import dev.stowage.estimator.groups.Offering;
+import dev.stowage.estimator.internal.machines.StartingNodes;
 import dev.stowage.estimator.internal.timeline.script.Script;
 import dev.stowage.estimator.timeline.TraceEntry;
 import dev.stowage.snapshot.internal.kinds.Kinds;
@@ -93,7 +93,12 @@ final class NodeLifecycle {
     void await(String name) {
         if (awaited.add(name) && !script.applies(new ObjectId("Node", new ObjectKey("", name)))) {
             if (world.snapshot().getNodeInfo(name).isEmpty()) {
-                put(world.nodeLog().groups().all().flatMap(NodeGroup::launched).find(claim -> claim.name().equals(name)).get());
+                put(world.nodeLog()
+                        .groups()
+                        .all()
+                        .flatMap(NodeGroup::launched)
+                        .find(claim -> claim.name().equals(name))
+                        .get());
             }
             world.nodeLog()
                     .groups()
