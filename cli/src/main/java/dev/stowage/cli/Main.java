@@ -44,6 +44,7 @@ public final class Main {
 
     private static final List<Class<?>> COMMANDS = List.of(
             OverviewCommand.class,
+            OptimizeCommand.class,
             EstimateCommand.class,
             ExplainCommand.class,
             PlanCommand.class,

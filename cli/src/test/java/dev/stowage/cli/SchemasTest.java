@@ -57,6 +57,8 @@ class SchemasTest {
                 "estimate @gpu --strategy tight",
                 "explain @shop",
                 "explain @gpu",
+                "optimize @oversized --commands",
+                "optimize @gpu",
                 "overview @gpu",
                 "overview @shop",
                 "plan @gpu --strategy tight",

@@ -1,0 +1,266 @@
+package dev.stowage.estimator.optimize;
+
+import dev.stowage.estimator.Assignment;
+import dev.stowage.estimator.Settings;
+import dev.stowage.estimator.Unplaced;
+import dev.stowage.estimator.drain.Obstacle;
+import dev.stowage.estimator.groups.GroupLimit;
+import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.groups.Offering;
+import dev.stowage.estimator.internal.drain.Cordon;
+import dev.stowage.estimator.internal.drain.EvictionRules;
+import dev.stowage.estimator.internal.packing.Packer;
+import dev.stowage.estimator.optimize.Replacement.Purchase;
+import dev.stowage.estimator.plan.Plan;
+import dev.stowage.estimator.plan.Planner;
+import dev.stowage.estimator.plan.ScaleUp;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.ProgressListener;
+import dev.stowage.snapshot.model.Labels;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.Resources;
+import io.vavr.collection.Vector;
+import io.vavr.control.Either;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Works out the cheapest way to do without some nodes: the packer puts what it can of their pods on the other nodes, and
+ * the plan's search buys nodes for the rest. It leaves the snapshot as it found it.
+ */
+final class ReplacementPlanner {
+    /** A saving below this share of the removed nodes' price is not worth the evictions. */
+    private static final BigDecimal LEAST_SAVING = new BigDecimal("0.01");
+
+    private static final Comparator<PodInfo> HARDEST_FIRST = Comparator.<PodInfo>comparingInt(
+                    pod -> pod.claims().size() + pod.volumes().size())
+            .thenComparingLong(pod -> pod.shape().requests().milliCpu())
+            .thenComparingLong(pod -> pod.shape().requests().memory())
+            .reversed();
+
+    /** The gaps of {@link EvenNodes}, one try after another. */
+    private static final List<Double> GAPS = List.of(0.25, 0.5, 1.0, 2.0, 4.0);
+
+    /** A rule to leave out, so as to learn what it costs. */
+    enum Waiver {
+        REDUNDANCY,
+        MIN_SIZE
+    }
+
+    private final Baseline baseline;
+    private final Settings settings;
+    private final AllowedOfferings allowed;
+    private final ClusterSnapshot snapshot;
+    private final ToDoubleFunction<String> likelihoodOfGoing;
+
+    /** Pods go first to the nodes that are least likely to be removed, so that few move twice. */
+    ReplacementPlanner(
+            Baseline baseline,
+            AllowedOfferings allowed,
+            ClusterSnapshot snapshot,
+            ToDoubleFunction<String> likelihoodOfGoing) {
+        this.baseline = baseline;
+        this.allowed = allowed;
+        this.snapshot = snapshot;
+        this.likelihoodOfGoing = likelihoodOfGoing;
+        settings = baseline.settings();
+    }
+
+    Either<Obstacle, Replacement> plan(Vector<String> leaving) {
+        return plan(leaving, true, Set.of());
+    }
+
+    Either<Obstacle, Replacement> plan(Vector<String> leaving, boolean mayBuy, Set<Waiver> waived) {
+        return snapshot.tryOut(() -> {
+            int moves = movesOff(leaving);
+            List<Redundancy.Evicted> evicted = vacate(leaving);
+            List<PodInfo> pods = (waived.contains(Waiver.REDUNDANCY)
+                            ? evicted.stream().map(Redundancy.Evicted::pod).toList()
+                            : baseline.redundancy().constrain(evicted, snapshot))
+                    .stream().sorted(HARDEST_FIRST).toList();
+            List<Assignment> packing = new ArrayList<>();
+            List<PodInfo> left = fillExisting(pods, packing);
+            if (!left.isEmpty() && !mayBuy) {
+                return Either.left(Obstacle.of(Obstacle.Reason.NO_SAVING, "its pods do not fit the other nodes"));
+            }
+            Plan plan = new Planner(settings.assumePacked().withProgress(ProgressListener.NONE))
+                    .plan(snapshot, left, allowed.inPlaceOf(leaving));
+            if (plan.placements().size() < left.size()) {
+                return Either.left(noPlace(plan, left));
+            }
+            packing.addAll(plan.placements().asJava());
+            Vector<Purchase> bought =
+                    plan.scaleUps().flatMap(ScaleUp::newNodes).map(node -> new Purchase(node.name(), node.offering()));
+            Either<Obstacle, Vector<Purchase>> all =
+                    waived.contains(Waiver.MIN_SIZE) ? Either.right(bought) : toppedUp(leaving, bought);
+            return all.flatMap(purchases -> priced(leaving, purchases, Vector.ofAll(packing), moves));
+        });
+    }
+
+    /** Other nodes in place of a packing's, each time with more room, as far as they save money and keep to the limits. */
+    Stream<Replacement> roomierThan(Replacement packed) {
+        EvenNodes even = new EvenNodes(packed, baseline, allowed, snapshot);
+        return GAPS.stream()
+                .flatMap(gap -> even.withGap(gap).stream())
+                .distinct()
+                .flatMap(offerings -> snapshot.tryOut(() -> withinLimits(packed, offerings)).stream());
+    }
+
+    private Optional<Replacement> withinLimits(Replacement packed, Vector<Offering> offerings) {
+        vacate(packed.leaving());
+        List<NodeInfo> nodes = new ArrayList<>(snapshot.listNodeInfos());
+        Vector<Purchase> bought = Vector.empty();
+        for (Offering offering : offerings) {
+            NodeGroup group = offering.group();
+            bought = bought.append(new Purchase(freeName(group, bought), offering));
+            if (settings.limiter()
+                    .roomFor(group, nodes)
+                    .filter(room -> room.nodes() < 1)
+                    .isPresent()) {
+                return Optional.empty();
+            }
+            nodes.add(offering.template().emptyNode(bought.last().name()));
+        }
+        return offerings
+                        .map(Offering::group)
+                        .distinct()
+                        .forAll(group -> limitsExceededBy(group, nodes).isEmpty())
+                ? toppedUp(packed.leaving(), bought)
+                        .flatMap(all -> priced(packed.leaving(), all, Vector.empty(), packed.moves()))
+                        .toJavaOptional()
+                : Optional.empty();
+    }
+
+    static Vector<GroupLimit> limitsExceededBy(NodeGroup group, List<NodeInfo> nodes) {
+        return group.limits()
+                .filter(limit -> nodes.stream()
+                                .filter(node -> group.contains(node.spec()))
+                                .mapToLong(node -> limit.amountOf(node.spec()))
+                                .sum()
+                        > limit.most());
+    }
+
+    /**
+     * Evicts the nodes' pods. The nodes stay, with no room and in no group: while they are drained they still count in a
+     * spread, but a limit is on the nodes that a step leaves behind.
+     */
+    private List<Redundancy.Evicted> vacate(Vector<String> leaving) {
+        List<Redundancy.Evicted> evicted = new ArrayList<>();
+        for (String name : leaving) {
+            NodeInfo node = snapshot.nodeInfo(name);
+            Optional<String> zone = Optional.ofNullable(node.labels().get(Labels.ZONE));
+            baseline.rules()
+                    .evictAll(snapshot, name)
+                    .forEach(pod -> evicted.add(new Redundancy.Evicted(pod, name, zone)));
+            snapshot.updateNode(snapshot.nodeInfo(name).spec().toBuilder()
+                    .allocatable(Resources.NONE)
+                    .capacity(Resources.NONE)
+                    .annotations(Labels.NONE)
+                    .planned(true)
+                    .build());
+        }
+        return evicted;
+    }
+
+    /** Returns the pods that no existing node takes. */
+    private List<PodInfo> fillExisting(List<PodInfo> pods, List<Assignment> packing) {
+        List<NodeInfo> open = snapshot.listNodeInfos().stream()
+                .filter(Cordon::isOpen)
+                .sorted(Comparator.<NodeInfo>comparingDouble(node -> likelihoodOfGoing.applyAsDouble(node.name()))
+                        .thenComparing(NodeInfo::name))
+                .toList();
+        Packer packer = Packer.onExistingNodes(snapshot, settings.runner(), open);
+        List<PodInfo> left = new ArrayList<>();
+        for (PodInfo pod : pods) {
+            packer.place(pod).ifPresentOrElse(node -> packing.add(new Assignment(pod, node)), () -> left.add(pod));
+        }
+        return left;
+    }
+
+    private static Obstacle noPlace(Plan plan, List<PodInfo> pods) {
+        if (!plan.notEvaluated().isEmpty()) {
+            return Obstacle.of(
+                    Obstacle.Reason.NOT_EVALUATED,
+                    plan.notEvaluated().head().pod(),
+                    plan.notEvaluated().head().reason());
+        }
+        Optional<Unplaced> first = plan.unplaced().headOption().toJavaOptional();
+        return new Obstacle(
+                Obstacle.Reason.NO_PLACE_TO_MOVE_PODS,
+                Optional.of(first.map(entry -> entry.pods().head()).orElse(pods.get(0))),
+                first.map(entry -> entry.details().isEmpty() ? entry.reasons() : entry.details())
+                        .orElse(Vector.empty())
+                        .prepend("no other node takes it, and no node that may be added"),
+                Optional.empty());
+    }
+
+    /** With the cheapest nodes that keep each group at its {@code minSize}, or at today's size if that is less. */
+    private Either<Obstacle, Vector<Purchase>> toppedUp(Vector<String> leaving, Vector<Purchase> bought) {
+        Vector<Purchase> all = bought;
+        for (NodeGroup group :
+                leaving.map(name -> baseline.groupOf(name).orElseThrow()).distinct()) {
+            Vector<String> own =
+                    leaving.filter(name -> group.contains(baseline.node(name).spec()));
+            long staying = group.minSize() == 0
+                    ? 0
+                    : snapshot.listNodeInfos().stream()
+                            .filter(node -> group.contains(node.spec()))
+                            .count();
+            long missing = Math.min(group.minSize() - staying, own.size())
+                    - all.count(purchase -> purchase.offering().group().name().equals(group.name()));
+            for (String replaced : own.take((int) Math.max(0, missing))) {
+                Optional<Offering> cheapest =
+                        allowed.cheapestOf(group, baseline.node(replaced).zone());
+                if (cheapest.isEmpty()) {
+                    return Either.left(minSizeOf(group));
+                }
+                all = all.append(new Purchase(freeName(group, all), cheapest.get()));
+            }
+        }
+        return Either.right(all);
+    }
+
+    static Obstacle minSizeOf(NodeGroup group) {
+        return Obstacle.of(
+                        Obstacle.Reason.NODE_GROUP_MIN_SIZE_REACHED,
+                        "group " + group.name() + " has a minSize of " + group.minSize())
+                .liftedBy("lower the group's minSize");
+    }
+
+    private String freeName(NodeGroup group, Vector<Purchase> taken) {
+        return IntStream.iterate(1, number -> number + 1)
+                .mapToObj(group::newNodeName)
+                .filter(name -> snapshot.getNodeInfo(name).isEmpty()
+                        && !baseline.has(name)
+                        && !taken.exists(purchase -> purchase.name().equals(name)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private Either<Obstacle, Replacement> priced(
+            Vector<String> leaving, Vector<Purchase> bought, Vector<Assignment> packing, int moves) {
+        BigDecimal before = PricedNode.costOf(leaving.map(baseline::node));
+        BigDecimal saving = before.subtract(bought.map(Purchase::price).fold(BigDecimal.ZERO, BigDecimal::add));
+        if (saving.compareTo(before.multiply(LEAST_SAVING)) <= 0) {
+            return Either.left(Obstacle.of(
+                    Obstacle.Reason.NO_SAVING, "its pods fit neither the other nodes nor cheaper new ones"));
+        }
+        return Either.right(new Replacement(leaving, bought, packing, saving, moves));
+    }
+
+    /** How many pods that run today are on the nodes, and would be evicted. */
+    int movesOff(Vector<String> nodes) {
+        return nodes.map(name -> EvictionRules.evictedFrom(snapshot.nodeInfo(name))
+                        .count(pod -> baseline.running(pod).isPresent()))
+                .sum()
+                .intValue();
+    }
+}

@@ -1,0 +1,106 @@
+package dev.stowage.estimator.optimize;
+
+import dev.stowage.estimator.Assignment;
+import dev.stowage.estimator.drain.Obstacle;
+import dev.stowage.estimator.internal.drain.Cordon;
+import dev.stowage.estimator.internal.drain.EvictionRules;
+import dev.stowage.estimator.internal.drain.Rehearsal;
+import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.simulator.loop.SchedulerRun;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.model.PodInfo;
+import io.vavr.collection.Vector;
+import io.vavr.control.Either;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the scheduler would make of a step whose new nodes are there: first it binds the pods that were pending, and then
+ * the evicted ones.
+ *
+ * @param moves where the evicted pods go
+ * @param seated where pods that were pending go
+ */
+record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
+    /** Leaves the snapshot as it was. */
+    static Either<Obstacle, ScheduledStep> of(
+            Vector<String> leaving, List<PodInfo> waiting, ClusterSnapshot snapshot, Baseline baseline) {
+        return snapshot.tryOut(() -> {
+            leaving.forEach(name -> Cordon.put(snapshot, name));
+            List<Assignment> early = new ArrayList<>();
+            List<Assignment> seated = new ArrayList<>();
+            for (List<PodInfo> left = waiting; !left.isEmpty(); ) {
+                int before = early.size();
+                left = bind(left, leaving, snapshot, baseline, early, seated);
+                left = early.size() > before ? left : List.of();
+            }
+            Rehearsal.Rehearsed rehearsed = baseline.rehearsal().together(snapshot, leaving.asJava());
+            return rehearsed.holds()
+                    ? Either.right(
+                            new ScheduledStep(Vector.ofAll(early).appendAll(rehearsed.placed()), Vector.ofAll(seated)))
+                    : Either.left(reasonFor(rehearsed.stranded().head(), !seated.isEmpty()));
+        });
+    }
+
+    /**
+     * Binds pending pods, and returns those that still wait. Replicas are interchangeable: one that binds while its twin is
+     * about to be evicted counts as that twin's move, and the twin's replacement waits in its stead.
+     */
+    private static List<PodInfo> bind(
+            List<PodInfo> pods,
+            Vector<String> leaving,
+            ClusterSnapshot snapshot,
+            Baseline baseline,
+            List<Assignment> early,
+            List<Assignment> seated) {
+        SchedulerPluginRunner runner = baseline.settings().runner();
+        SchedulerRun.Settled settled = baseline.rehearsal().bindPending(snapshot, pods);
+        List<PodInfo> left = new ArrayList<>(
+                settled.stranded().stream().map(SchedulerRun.Stranded::pod).toList());
+        for (SchedulerRun.Bound bound : settled.bound()) {
+            Optional<Assignment> twin = twinOf(bound.pod(), leaving, snapshot);
+            if (twin.isEmpty()) {
+                seated.add(new Assignment(bound.pod(), bound.node()));
+                continue;
+            }
+            PodInfo moved = runner.unschedulePod(
+                    snapshot, twin.get().pod().key(), twin.get().node());
+            runner.unschedulePod(snapshot, bound.pod().key(), bound.node());
+            snapshot.forceAddPod(moved, bound.node());
+            early.add(new Assignment(moved, bound.node()));
+            left.add(bound.pod());
+        }
+        return left;
+    }
+
+    private static Optional<Assignment> twinOf(PodInfo pod, Vector<String> leaving, ClusterSnapshot snapshot) {
+        if (!pod.volumes().isEmpty() || !pod.claims().isEmpty() || pod.labels().isEmpty()) {
+            return Optional.empty();
+        }
+        return leaving.toJavaStream()
+                .flatMap(node -> EvictionRules.evictedFrom(snapshot.nodeInfo(node))
+                        .filter(other -> other.namespace().equals(pod.namespace())
+                                && other.labels().equals(pod.labels())
+                                && other.shape().equals(pod.shape()))
+                        .map(other -> new Assignment(other, node))
+                        .toJavaStream())
+                .findFirst();
+    }
+
+    private static Obstacle reasonFor(Obstacle stranded, boolean afterPendingPods) {
+        if (stranded.reason() != Obstacle.Reason.NO_PLACE_TO_MOVE_PODS) {
+            return stranded;
+        }
+        return afterPendingPods
+                ? Obstacle.of(
+                                Obstacle.Reason.PENDING_PODS,
+                                "pods that are pending today would take the room on its replacement")
+                        .liftedBy("give the pending pods their nodes first; stowage plan says which")
+                : new Obstacle(
+                        Obstacle.Reason.STRANDED_BY_SCHEDULER,
+                        stranded.pod(),
+                        Vector.of("a cheaper packing exists, but the scheduler's own choices leave this pod no node"),
+                        Optional.of("move this pod first; --assume-packed skips this check"));
+    }
+}
