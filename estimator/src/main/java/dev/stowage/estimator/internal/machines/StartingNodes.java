@@ -47,8 +47,8 @@ public final class StartingNodes {
                 if (isYoung(launched, settings)
                         && snapshot.getNodeInfo(launched.name()).isEmpty()) {
                     snapshot.addNodeInfo(NodeInfo.of(launched));
-                    nodes.add(snapshot.nodeInfo(launched.name()));
                 }
+                snapshot.getNodeInfo(launched.name()).ifPresent(nodes::add);
             }
             for (NodeInfo node : nodes) {
                 if (isStarting(node, group, settings) && starting.add(node.name())) {
