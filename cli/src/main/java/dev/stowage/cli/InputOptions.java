@@ -7,7 +7,9 @@ import dev.stowage.snapshot.input.ClusterLoader;
 import dev.stowage.snapshot.input.HpaBound;
 import dev.stowage.snapshot.input.Workload;
 import dev.stowage.snapshot.internal.Suggestions;
+import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.ObjectKey;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -82,6 +84,13 @@ final class InputOptions {
             description = "Skips the objects of a kind that may make pods and is not evaluated. May be repeated.")
     List<String> ignoredKinds = new ArrayList<>();
 
+    @Option(
+            names = "--kubernetes-version",
+            paramLabel = "X.Y[.Z]",
+            description = "Follows the scheduler of this version. By default, the newest kubelet's.")
+    @Nullable
+    String version;
+
     @Option(names = "--no-dra", description = "Ignores resource claims and devices.")
     boolean noDra;
 
@@ -97,6 +106,11 @@ final class InputOptions {
         loader = namespace == null ? loader : loader.inNamespace(namespace);
         for (String kind : ignoredKinds) {
             loader = loader.ignoringKind(kind);
+        }
+        if (version != null) {
+            String given = version;
+            loader = loader.withKubernetesVersion(
+                    Fields.in("--kubernetes-version", () -> KubernetesVersion.parse(given)));
         }
         for (String scale : scales) {
             Matcher parts = SCALE.matcher(scale);

@@ -9,6 +9,7 @@ import dev.stowage.simulator.internal.QueueFeed;
 import dev.stowage.simulator.queue.QueueSettings;
 import dev.stowage.simulator.queue.SchedulingQueue;
 import dev.stowage.snapshot.devices.ClaimInfo;
+import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.internal.convert.Fields;
@@ -17,10 +18,13 @@ import dev.stowage.snapshot.internal.kinds.EntryConverter;
 import dev.stowage.snapshot.internal.kinds.Kind;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.ObjectEntry;
+import dev.stowage.snapshot.internal.load.ClusterVersion;
 import dev.stowage.snapshot.internal.state.Change;
 import dev.stowage.snapshot.internal.state.ClusterState;
 import dev.stowage.snapshot.internal.state.InputNotes;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.KubernetesVersion;
+import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
@@ -32,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -203,11 +208,37 @@ public final class LiveSnapshot {
         return queue;
     }
 
+    /** The version is derived from the same objects as the groups are. */
+    private void followVersion() {
+        List<NodeInfo> nodes = state.snapshot().listNodeInfos();
+        DraSnapshot devices = state.snapshot().objects().dra();
+        KubernetesVersion version = ClusterVersion.of(nodes.stream().map(NodeInfo::spec));
+        for (Object stored : Stream.of(
+                        nodes.stream().flatMap(node -> node.slices().stream()).toList(),
+                        devices.networkSlices(),
+                        devices.deviceClasses(),
+                        devices.taintRules())
+                .flatMap(List::stream)
+                .toList()) {
+            version = ClusterVersion.withGatesShownBy(stored, version);
+        }
+        KubernetesVersion found = version;
+        state.snapshot().update(objects -> objects.withVersion(found));
+    }
+
     /** The cluster as it is now. Later changes do not affect it. */
     public LiveView view() {
         synchronized (lock) {
+            if (groups == null) {
+                followVersion();
+            }
+            List<String> unknownVersion =
+                    state.snapshot().objects().version().warning().stream().toList();
             Cluster cluster = state.contents()
-                    .withNotes(InputNotes.NONE.at(newestTimestamp).withWarnings(unreadable.values()))
+                    .withNotes(InputNotes.NONE
+                            .at(newestTimestamp)
+                            .withWarnings(unknownVersion)
+                            .withWarnings(unreadable.values()))
                     .asCluster();
             if (groups == null) {
                 groups = Lazy.of(() -> NodeGroups.of(cluster));

@@ -202,8 +202,7 @@ class VerdictsIT {
 
     private static Cluster withAllKindsKnown(Cluster cluster) {
         ClusterSnapshot snapshot = cluster.snapshot();
-        snapshot.update(objects -> objects.withUnknownKinds(List.of())
-                .withVersion(dev.stowage.snapshot.model.KubernetesVersion.parse("1.34.3")));
+        snapshot.update(objects -> objects.withUnknownKinds(List.of()));
         return cluster.withState(snapshot.freeze(), cluster.pendingPods());
     }
 

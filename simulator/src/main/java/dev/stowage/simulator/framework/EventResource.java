@@ -3,6 +3,7 @@ package dev.stowage.simulator.framework;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DeviceClassInfo;
 import dev.stowage.snapshot.devices.SliceInfo;
+import dev.stowage.snapshot.devices.TaintRule;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.PodInfo;
@@ -47,6 +48,8 @@ public final class EventResource<T> {
     public static final EventResource<SliceInfo> RESOURCE_SLICE = plain("ResourceSlice", SliceInfo::name);
     public static final EventResource<DeviceClassInfo> DEVICE_CLASS = plain("DeviceClass", DeviceClassInfo::name);
 
+    public static final EventResource<TaintRule> DEVICE_TAINT_RULE = plain("DeviceTaintRule", TaintRule::name);
+
     /** Every resource. */
     public static final List<EventResource<?>> ALL = List.of(
             BOUND_POD,
@@ -60,7 +63,8 @@ public final class EventResource<T> {
             VOLUME_ATTACHMENT,
             RESOURCE_CLAIM,
             RESOURCE_SLICE,
-            DEVICE_CLASS);
+            DEVICE_CLASS,
+            DEVICE_TAINT_RULE);
 
     private final String kind;
     private final Function<T, Object> naming;

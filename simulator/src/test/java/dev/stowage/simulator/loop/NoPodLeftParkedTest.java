@@ -265,7 +265,7 @@ class NoPodLeftParkedTest {
                     rig.state.put(
                             Kinds.CSI_DRIVER,
                             new ObjectKey("", "csi"),
-                            new StorageConverter.Driver("csi", random.nextBoolean()));
+                            new StorageConverter.Driver("csi", random.nextBoolean(), random.nextInt(4) == 0));
                 case 11, 16, 17 ->
                     pick(List.<Consumer<Attachment>>of(
                                     added -> rig.state.put(

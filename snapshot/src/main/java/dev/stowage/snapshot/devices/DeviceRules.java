@@ -5,5 +5,5 @@ import java.util.List;
 
 /** What bears on every device at once: the version of Kubernetes, and the taint rules by name. */
 record DeviceRules(KubernetesVersion version, List<TaintRule> taints) {
-    static final DeviceRules DEFAULT = new DeviceRules(KubernetesVersion.parse("1.36.2"), List.of());
+    static final DeviceRules DEFAULT = new DeviceRules(KubernetesVersion.NEWEST, List.of());
 }

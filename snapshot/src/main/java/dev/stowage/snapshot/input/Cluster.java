@@ -12,6 +12,7 @@ import dev.stowage.snapshot.internal.state.ClusterContents;
 import dev.stowage.snapshot.internal.workloads.PodFactory;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
 import dev.stowage.snapshot.model.DisruptionBudget;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
@@ -152,6 +153,11 @@ public final class Cluster {
     /** The newest timestamp in the input, if it has any. */
     public Optional<Instant> now() {
         return Timestamps.parse(contents.notes().now());
+    }
+
+    /** Whose rules every answer follows: by default the newest kubelet's version, or else the newest that Stowage knows. */
+    public KubernetesVersion version() {
+        return state().objects().version();
     }
 
     /** What looked wrong in the input without making it unusable. */

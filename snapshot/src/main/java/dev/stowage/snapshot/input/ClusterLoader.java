@@ -6,6 +6,7 @@ import dev.stowage.snapshot.internal.kinds.ObjectId;
 import dev.stowage.snapshot.internal.load.Intake;
 import dev.stowage.snapshot.internal.load.LoadOptions;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.io.InputStream;
@@ -30,6 +31,11 @@ public final class ClusterLoader {
     /** Ignores claims, slices and device classes. The cluster has a warning if any pod has claims. */
     public ClusterLoader withoutDra() {
         return with(changed -> changed.usesDra = false);
+    }
+
+    /** Follows the rules of this version of Kubernetes, rather than those of the newest kubelet's. */
+    public ClusterLoader withKubernetesVersion(KubernetesVersion version) {
+        return with(changed -> changed.version = Optional.of(version));
     }
 
     /** Sets the replica count of a workload in the input, such as a {@code Deployment}. */

@@ -70,6 +70,9 @@ public final class KubernetesVersion {
 
     /** This version with a feature gate switched on. */
     public KubernetesVersion with(Behaviour behaviour) {
+        if (has(behaviour)) {
+            return this;
+        }
         Set<Behaviour> more = EnumSet.of(behaviour);
         more.addAll(behaviours);
         return new KubernetesVersion(rank, more);

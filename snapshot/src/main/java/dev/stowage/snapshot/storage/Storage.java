@@ -182,19 +182,13 @@ public final class Storage {
         return changed(copy -> copy.capacities = capacities.without(key));
     }
 
-    /** Notes a CSIDriver that has {@code storageCapacity: true}. */
-    public Storage withCapacityTracking(String driver) {
-        return changed(copy -> copy.driversTrackingCapacity = driversTrackingCapacity.add(driver));
-    }
-
-    public Storage withoutCapacityTracking(String driver) {
-        return changed(copy -> copy.driversTrackingCapacity = driversTrackingCapacity.remove(driver));
-    }
-
-    /** Notes whether a CSIDriver has {@code preventPodSchedulingIfMissing: true}. */
-    public Storage withRequired(String driver, boolean required) {
-        return changed(
-                copy -> copy.requiredDrivers = required ? requiredDrivers.add(driver) : requiredDrivers.remove(driver));
+    /** Notes a CSIDriver's {@code storageCapacity} and {@code preventPodSchedulingIfMissing}. One that is gone has neither. */
+    public Storage withDriver(String name, boolean tracksCapacity, boolean required) {
+        return changed(copy -> {
+            copy.driversTrackingCapacity =
+                    tracksCapacity ? driversTrackingCapacity.add(name) : driversTrackingCapacity.remove(name);
+            copy.requiredDrivers = required ? requiredDrivers.add(name) : requiredDrivers.remove(name);
+        });
     }
 
     public Storage withAttachment(Attachment attachment) {

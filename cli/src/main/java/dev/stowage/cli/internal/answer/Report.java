@@ -21,7 +21,10 @@ import java.util.Optional;
  */
 public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss, Optional<RolloutReport> rollouts) {
     public Tree tree() {
-        Tree tree = new Tree().put("apiVersion", "stowage.dev/v1").put("kind", answer.kind());
+        Tree tree = new Tree()
+                .put("apiVersion", "stowage.dev/v1")
+                .put("kind", answer.kind())
+                .put("kubernetesVersion", cluster.version().toString());
         loss.ifPresent(lost -> tree.putAll(new LossReport(lost, answer).fields()));
         Seq<Tree> forOneGroup = answer.notEvaluatedByGroup()
                 .toVector()
@@ -76,6 +79,7 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss, Op
                 .forEach((group, entries) ->
                         document.section("Not evaluated for " + group, PodBlocks.notEvaluated(entries)));
         document.section("Warnings", Block.list(answer.warnings()));
+        document.footnote("By the rules of Kubernetes " + cluster.version() + ".");
         if (!cluster.skippedKinds().isEmpty()) {
             document.footnote(Vector.ofAll(cluster.skippedKinds().entrySet())
                     .map(kind -> kind.getValue() + " " + kind.getKey())

@@ -1,8 +1,10 @@
 package dev.stowage.snapshot.internal.convert;
 
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodShape;
 import dev.stowage.snapshot.model.Resources;
 import dev.stowage.snapshot.model.Taint;
 import io.fabric8.kubernetes.api.model.Node;
@@ -19,7 +21,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts pods and nodes, with the API server's defaults. Equal parts are shared. Safe for several threads. */
 public final class CoreConverter {
-    private final Interner interner = new Interner();
+    private final Interner interner;
+    private final KubernetesVersion version;
+
+    /** For the newest version of Kubernetes. */
+    public CoreConverter() {
+        this(new Interner(), KubernetesVersion.NEWEST);
+    }
+
+    private CoreConverter(Interner interner, KubernetesVersion version) {
+        this.interner = interner;
+        this.version = version;
+    }
+
+    /** A converter that reads pods as this version's scheduler does, and shares its values with this one. */
+    public CoreConverter forVersion(KubernetesVersion other) {
+        return new CoreConverter(interner, other);
+    }
+
+    /** Whether another version may make something else of a pod that was converted for the newest. Few pods are such. */
+    public static boolean dependsOnVersion(Pod pod, PodInfo converted) {
+        PodShape shape = converted.shape();
+        int containers = shape.declared().containers().size();
+        return !shape.declared().podLevel().isEmpty()
+                || shape.images().size() > containers
+                || (!shape.hostPorts().isEmpty()
+                        && !Fields.isEmpty(pod.getSpec().getInitContainers()))
+                || (containers > 1 && PodRequests.mayBeResizing(pod.getStatus(), converted));
+    }
 
     /** The pod's claims are not yet linked to the claim objects, which may come later in the input. */
     public PodInfo pod(Pod pod) {
@@ -28,12 +57,12 @@ public final class CoreConverter {
 
     /** As {@link #pod(Pod)}, for a pod that has not been through admission. */
     public PodInfo pod(Pod pod, AdmittedResources admitted) {
-        return new PodConverter(interner, admitted).convert(pod);
+        return new PodConverter(interner, admitted, version).convert(pod);
     }
 
     /** Converts as {@link #pod(Pod)} does, but faster where replicas follow each other. For one thread, and pods that do not change meanwhile. */
     public Function<Pod, PodInfo> podsInARow() {
-        return new PodConverter(interner, AdmittedResources.NONE)::convert;
+        return new PodConverter(interner, AdmittedResources.NONE, version)::convert;
     }
 
     /** The node's CSI drivers are left empty, since its CSINode is another object. */

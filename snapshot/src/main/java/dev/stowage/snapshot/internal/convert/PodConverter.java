@@ -2,6 +2,7 @@ package dev.stowage.snapshot.internal.convert;
 
 import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.Owner;
@@ -29,6 +30,7 @@ final class PodConverter {
 
     private final Interner interner;
     private final AdmittedResources admitted;
+    private final KubernetesVersion version;
 
     // The parts of the pod before.
     private String namespace = "default";
@@ -39,7 +41,8 @@ final class PodConverter {
     private @Nullable PodShape shape;
     private PodState state = PodState.PLANNED;
 
-    PodConverter(Interner interner, AdmittedResources admitted) {
+    PodConverter(Interner interner, AdmittedResources admitted, KubernetesVersion version) {
+        this.version = version;
         this.interner = interner;
         this.admitted = admitted;
     }
@@ -60,9 +63,10 @@ final class PodConverter {
         List<PodVolume> volumes;
         try {
             if (requests == null || !requests.areAlsoThoseOf(spec)) {
-                requests = new PodRequests(spec, admitted);
+                requests = new PodRequests(spec, admitted, version);
             }
-            shape = shared(PodShapes.of(spec, requests, PlacementRules.podRules(spec, namespace, labels)), shape);
+            shape = shared(
+                    PodShapes.of(spec, requests, PlacementRules.podRules(spec, namespace, labels), version), shape);
             volumes = PodVolumes.of(spec);
         } catch (InputException problem) {
             throw problem.inField("spec");

@@ -1,11 +1,14 @@
 package dev.stowage.snapshot.internal.convert;
 
+import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.HostPort;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.PodRules;
 import dev.stowage.snapshot.model.PodShape;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Volume;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +21,7 @@ final class PodShapes {
 
     private PodShapes() {}
 
-    static PodShape of(PodSpec spec, PodRequests requests, PodRules podRules) {
+    static PodShape of(PodSpec spec, PodRequests requests, PodRules podRules, KubernetesVersion version) {
         List<Container> containers = Fields.list(spec.getContainers());
         if (!Fields.isEmpty(spec.getInitContainers())) {
             containers = new ArrayList<>(containers);
@@ -29,18 +32,32 @@ final class PodShapes {
                 requests.nonZero(),
                 PlacementRules.nodeRules(spec),
                 podRules,
-                hostPorts(spec, containers),
+                hostPorts(spec, containers, version.has(Behaviour.SIDECAR_HOST_PORTS)),
                 Objects.requireNonNullElse(spec.getPriority(), 0),
                 !"Never".equals(spec.getPreemptionPolicy()),
                 Fields.text(spec.getSchedulerName(), PodShape.DEFAULT_SCHEDULER),
-                Fields.each("containers", containers, container -> Fields.text(container.getImage())),
+                images(spec, containers, version),
                 PodVolumes.localNames(spec),
                 nodeFeatures(spec, containers),
                 unsupported(spec),
                 requests.declared());
     }
 
-    private static List<HostPort> hostPorts(PodSpec spec, List<Container> containers) {
+    private static List<String> images(PodSpec spec, List<Container> containers, KubernetesVersion version) {
+        List<String> images = Fields.each("containers", containers, container -> Fields.text(container.getImage()));
+        List<Volume> volumes = Fields.list(spec.getVolumes());
+        if (!version.has(Behaviour.IMAGE_VOLUME_LOCALITY) || !any(volumes, volume -> volume.getImage() != null)) {
+            return images;
+        }
+        return Stream.concat(
+                        images.stream(),
+                        volumes.stream()
+                                .filter(volume -> volume.getImage() != null)
+                                .map(volume -> Fields.text(volume.getImage().getReference())))
+                .toList();
+    }
+
+    private static List<HostPort> hostPorts(PodSpec spec, List<Container> containers, boolean ofSidecarsToo) {
         if (!any(containers, container -> !Fields.isEmpty(container.getPorts()))) {
             return List.of();
         }
@@ -50,7 +67,7 @@ final class PodShapes {
                         Fields.each(
                                 "initContainers",
                                 spec.getInitContainers(),
-                                container -> PodRequests.isSidecar(container)
+                                container -> ofSidecarsToo && PodRequests.isSidecar(container)
                                         ? hostPorts(spec, container)
                                         : List.<HostPort>of())
                                 .stream())

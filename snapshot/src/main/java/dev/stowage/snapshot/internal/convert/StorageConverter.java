@@ -40,7 +40,7 @@ public final class StorageConverter {
     private static final String STORAGE = "storage";
 
     /** A CSIDriver. */
-    public record Driver(String name, boolean tracksCapacity) {}
+    public record Driver(String name, boolean tracksCapacity, boolean required) {}
 
     private record Source(String driver, @Nullable String handle) {}
 
@@ -187,7 +187,8 @@ public final class StorageConverter {
     public static Driver driver(CSIDriver driver) {
         return new Driver(
                 Metadata.name(driver),
-                driver.getSpec() != null && Fields.isTrue(driver.getSpec().getStorageCapacity()));
+                driver.getSpec() != null && Fields.isTrue(driver.getSpec().getStorageCapacity()),
+                driver.getSpec() != null && Fields.isTrue(driver.getSpec().getPreventPodSchedulingIfMissing()));
     }
 
     public static Attachment attachment(VolumeAttachment attachment) {

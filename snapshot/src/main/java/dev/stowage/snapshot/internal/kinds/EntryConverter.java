@@ -60,7 +60,10 @@ public final class EntryConverter {
     public @Nullable ObjectEntry convert(HasMetadata given, @Nullable Object origin) {
         if (given instanceof Pod pod) {
             PodInfo info = pod(pod);
-            return entry(Kinds.POD, info.key(), pod, origin, info);
+            ObjectEntry entry = entry(Kinds.POD, info.key(), pod, origin, info);
+            return CoreConverter.dependsOnVersion(pod, info)
+                    ? new ObjectEntry(Kinds.POD, info.key(), entry.version(), origin, info, pod)
+                    : entry;
         }
         Kind<?> kind = Kinds.of(given).orElse(null);
         if (kind == null || UnreadObjects.lacksItsTemplate(kind, given)) {

@@ -12,6 +12,7 @@ import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.ClaimSpec;
 import dev.stowage.snapshot.devices.DeviceClassInfo;
 import dev.stowage.snapshot.devices.SliceInfo;
+import dev.stowage.snapshot.devices.TaintRule;
 import dev.stowage.snapshot.internal.admission.Admission;
 import dev.stowage.snapshot.internal.admission.LimitRangeSpec;
 import dev.stowage.snapshot.internal.admission.QuotaSpec;
@@ -56,6 +57,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.node.v1.RuntimeClass;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceTaintRule;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaim;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaimTemplate;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
@@ -177,8 +179,13 @@ public final class Kinds {
             OPTIONAL,
             OFTEN_LEFT_OUT,
             SHAPES_GROUPS);
-    public static final Kind<GenericKubernetesResource> DEVICE_TAINT_RULE =
-            declared("resource.k8s.io/v1beta2", "DeviceTaintRule", OPTIONAL);
+    public static final Kind<TaintRule> DEVICE_TAINT_RULE = shelved(
+            DEVICES,
+            DeviceTaintRule.class,
+            (with, rule) -> with.devices().taintRule(rule),
+            Shelves.TAINT_RULES,
+            OPTIONAL,
+            SHAPES_GROUPS);
 
     public static final Kind<ReplicaBounds> HPA =
             custom("autoscaling/v2", "HorizontalPodAutoscaler", ReplicaBounds::ofHpa, NAMESPACED);

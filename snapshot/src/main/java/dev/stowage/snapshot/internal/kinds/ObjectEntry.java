@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version the resource version of a record, which may be empty; null for a manifest
  * @param origin its file and line as text, or null for an object that came from no file
- * @param manifest the object itself if it is a manifest, since admission has yet to see a pod's
+ * @param manifest the object itself if it is a manifest, since admission has yet to see a pod's; also a pod that
+ *     must be converted again once the cluster's version is known
  */
 public record ObjectEntry(
         Kind<?> kind,

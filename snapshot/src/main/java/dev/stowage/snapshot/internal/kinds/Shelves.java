@@ -4,6 +4,7 @@ import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DeviceClassInfo;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.devices.SliceInfo;
+import dev.stowage.snapshot.devices.TaintRule;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Metadata;
 import dev.stowage.snapshot.internal.convert.StorageConverter;
@@ -48,10 +49,8 @@ final class Shelves {
             (storage, key) -> storage.withoutAttachment(key.name()));
     static final Shelf<StorageConverter.Driver> DRIVERS = inStorage(
             null,
-            (storage, driver) -> driver.tracksCapacity()
-                    ? storage.withCapacityTracking(driver.name())
-                    : storage.withoutCapacityTracking(driver.name()),
-            (storage, key) -> storage.withoutCapacityTracking(key.name()));
+            (storage, driver) -> storage.withDriver(driver.name(), driver.tracksCapacity(), driver.required()),
+            (storage, key) -> storage.withDriver(key.name(), false, false));
 
     static final Shelf<DeviceClassInfo> DEVICE_CLASSES = inDevices(
             (devices, key) -> Optional.ofNullable(devices.deviceClass(key.name())),
@@ -65,6 +64,13 @@ final class Shelves {
             (devices, key) -> Optional.ofNullable(devices.claim(key)),
             DraSnapshot::withClaim,
             DraSnapshot::withoutClaim);
+
+    static final Shelf<TaintRule> TAINT_RULES = inDevices(
+            (devices, key) -> devices.taintRules().stream()
+                    .filter(rule -> rule.name().equals(key.name()))
+                    .findFirst(),
+            DraSnapshot::withTaintRule,
+            (devices, key) -> devices.withoutTaintRule(key.name()));
 
     private Shelves() {}
 

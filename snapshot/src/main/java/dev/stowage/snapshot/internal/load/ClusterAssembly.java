@@ -9,6 +9,7 @@ import dev.stowage.snapshot.input.DumpRecord;
 import dev.stowage.snapshot.input.UnevaluatedObject;
 import dev.stowage.snapshot.internal.admission.Admission;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
+import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.OwnedClaims;
 import dev.stowage.snapshot.internal.kinds.Kind;
 import dev.stowage.snapshot.internal.kinds.Kinds;
@@ -16,7 +17,9 @@ import dev.stowage.snapshot.internal.kinds.ObjectEntry;
 import dev.stowage.snapshot.internal.state.ClusterContents;
 import dev.stowage.snapshot.internal.state.InputNotes;
 import dev.stowage.snapshot.internal.state.ObjectTables;
+import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -40,6 +43,7 @@ import java.util.stream.Stream;
 final class ClusterAssembly {
     private final LoadedObjects objects;
     private final LoadOptions options;
+    private final KubernetesVersion version;
     private final ObjectTables tables;
     private final Map<ObjectKey, ClaimInfo> claims = new LinkedHashMap<>();
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -55,13 +59,28 @@ final class ClusterAssembly {
         unbound = new ArrayList<>(objects.entries(Kinds.POD).size());
         objects.entries(Kinds.RESOURCE_CLAIM)
                 .forEach(entry -> claims.put(entry.key(), Kinds.RESOURCE_CLAIM.valueOf(entry)));
-        ObjectTables all = new ObjectTables(converter);
+        version = versionOf(objects, options);
+        ObjectTables all = new ObjectTables(converter.forVersion(version));
         for (Kind<?> kind : objects.kinds()) {
             if (ObjectTables.holds(kind)) {
                 all = all.withAll(kind, Manifests.areApplied(kind) ? objects.records(kind) : objects.entries(kind));
             }
         }
         tables = all;
+    }
+
+    private static KubernetesVersion versionOf(LoadedObjects objects, LoadOptions options) {
+        KubernetesVersion version = options.version.orElseGet(
+                () -> ClusterVersion.of(objects.entries(Kinds.NODE).stream().map(Kinds.NODE::valueOf)));
+        for (Kind<?> kind : List.of(Kinds.RESOURCE_SLICE, Kinds.DEVICE_CLASS, Kinds.DEVICE_TAINT_RULE, Kinds.POD)) {
+            if (!kind.equals(Kinds.POD) || !version.has(Behaviour.POD_LEVEL_RESOURCES)) {
+                for (ObjectEntry entry : objects.entries(kind)) {
+                    boolean stored = !Fields.text(entry.version()).isEmpty();
+                    version = stored ? ClusterVersion.withGatesShownBy(entry.value(), version) : version;
+                }
+            }
+        }
+        return version;
     }
 
     static ClusterContents of(LoadedObjects objects, CoreConverter converter, LoadOptions options, InputNotes notes) {
@@ -110,9 +129,11 @@ final class ClusterAssembly {
         warnOfStrays();
         ClusterSnapshot snapshot = new ClusterSnapshot(options.store);
         snapshot.setClusterState(nodes, shelved());
-        if (options.usesDra && objects.kinds().contains(Kinds.DEVICE_TAINT_RULE)) {
-            warnings.add(
-                    "DeviceTaintRule objects are not applied, as in Kubernetes 1.36 by default; taints in ResourceSlices are");
+        version.warning().ifPresent(warnings::add);
+        if (options.usesDra
+                && objects.kinds().contains(Kinds.DEVICE_TAINT_RULE)
+                && !version.has(Behaviour.DEVICE_TAINT_RULES)) {
+            warnings.add("DeviceTaintRule objects are not applied, as in Kubernetes " + version + " by default");
         }
         List<PodInfo> gated = unusual.stream().filter(ClusterContents::isGated).toList();
         ClusterContents recorded = ClusterContents.recorded(
@@ -140,7 +161,7 @@ final class ClusterAssembly {
     }
 
     private void sortIn(ObjectEntry entry) {
-        PodInfo given = entry.isManifest() ? applied(entry) : Kinds.POD.valueOf(entry);
+        PodInfo given = entry.isManifest() ? applied(entry) : converted(entry);
         PodState state = given.state();
         if (state.phase() == PodState.Phase.FINISHED || (state.nodeName() == null && state.terminating())) {
             return;
@@ -157,6 +178,14 @@ final class ClusterAssembly {
         }
     }
 
+    /** The reader has converted it for the newest version. */
+    private PodInfo converted(ObjectEntry entry) {
+        PodInfo newest = Kinds.POD.valueOf(entry);
+        return entry.manifest() instanceof Pod pod && CoreConverter.dependsOnVersion(pod, newest)
+                ? tables.converter().pod(pod)
+                : newest;
+    }
+
     private static boolean isPlanned(PodInfo pod) {
         return pod.state().phase() == PodState.Phase.PLANNED;
     }
@@ -165,7 +194,7 @@ final class ClusterAssembly {
     private PodInfo applied(ObjectEntry manifest) {
         Pod pod = manifest.newPod().orElse(null);
         if (pod == null) {
-            return Kinds.POD.valueOf(manifest);
+            return converted(manifest);
         }
         Admission admission = new Admission(tables);
         warnings.addAll(admission.gaps(pod.getSpec()));
@@ -209,6 +238,7 @@ final class ClusterAssembly {
     private ClusterObjects shelved() {
         ClusterObjects all =
                 options.usesDra ? ClusterObjects.EMPTY : ClusterObjects.EMPTY.withDra(DraSnapshot.DISABLED);
+        all = all.withVersion(version);
         for (Kind<?> kind : objects.kinds()) {
             all = shelve(kind, all);
         }

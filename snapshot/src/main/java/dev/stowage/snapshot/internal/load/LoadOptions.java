@@ -4,6 +4,7 @@ import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.StoreKind;
 import dev.stowage.snapshot.input.HpaBound;
 import dev.stowage.snapshot.internal.kinds.ObjectId;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -11,6 +12,7 @@ import java.util.function.Consumer;
 public final class LoadOptions {
     public StoreKind store = StoreKind.DELTA;
     public boolean usesDra = true;
+    public Optional<KubernetesVersion> version = Optional.empty();
     public io.vavr.collection.Map<ObjectId, Integer> scales = io.vavr.collection.LinkedHashMap.empty();
     public Optional<String> namespace = Optional.empty();
     public Optional<HpaBound> hpa = Optional.empty();
@@ -21,6 +23,7 @@ public final class LoadOptions {
         LoadOptions copy = new LoadOptions();
         copy.store = store;
         copy.usesDra = usesDra;
+        copy.version = version;
         copy.scales = scales;
         copy.namespace = namespace;
         copy.hpa = hpa;

@@ -46,7 +46,6 @@ class KindsTest {
     @CsvSource({
         "stowage.dev/v1, NodeGroup",
         "stowage.dev/v1, Timeline",
-        "resource.k8s.io/v1alpha3, DeviceTaintRule",
         "kubescheduler.config.k8s.io/v1, KubeSchedulerConfiguration"
     })
     void kindsWithoutATypeAreGeneric(String apiVersion, String kind) {

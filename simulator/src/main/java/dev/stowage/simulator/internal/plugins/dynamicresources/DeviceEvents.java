@@ -17,6 +17,7 @@ final class DeviceEvents {
                     .wakesIf((pod, change) -> freesDevices(change) || isOf(pod, change.object())),
             EventResource.RESOURCE_SLICE.on().wakesAll(),
             EventResource.DEVICE_CLASS.on().wakesAll(),
+            EventResource.DEVICE_TAINT_RULE.on(Action.UPDATE, Action.DELETE).wakesAll(),
             // Labels decide which devices a node can reach, and its resources which requests are left to devices.
             EventResource.NODE
                     .on(Action.ADD, Action.UPDATE_LABEL, Action.UPDATE_ALLOCATABLE)
