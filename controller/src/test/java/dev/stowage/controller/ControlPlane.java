@@ -9,6 +9,7 @@ import dev.stowage.testdata.TestFiles;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceTaintRule;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -95,6 +96,20 @@ public final class ControlPlane implements BeforeAllCallback, AfterAllCallback {
         script("restart-api", Map.of("KUBE_RUNTIME_CONFIG", "resource.k8s.io/v1=false,resource.k8s.io/v1beta1=true"));
     }
 
+    public void stopScheduler() {
+        script("stop-scheduler", Map.of());
+    }
+
+    /** Returns once it knows every node and pod. */
+    public void startScheduler() {
+        script("start-scheduler", Map.of());
+    }
+
+    /** As a kubelet of the same version reports it. */
+    public String version() {
+        return admin.getKubernetesVersion().getGitVersion();
+    }
+
     /** How many pods the scheduler has in its active and backoff queues. */
     public int schedulerBacklog() {
         return Integer.parseInt(script("backlog", Map.of()).strip());
@@ -119,11 +134,11 @@ public final class ControlPlane implements BeforeAllCallback, AfterAllCallback {
                 .getItems();
     }
 
-    /** The kinds that the engine reads and that have a model class, which are Kubernetes' own. */
+    /** The kinds that the engine reads and that have a model class, which are Kubernetes' own, as far as this version serves them. */
     public static List<Class<? extends HasMetadata>> builtInKinds() {
         return Kinds.all().stream()
                 .<Class<? extends HasMetadata>>map(Kind::model)
-                .filter(model -> model != GenericKubernetesResource.class)
+                .filter(model -> model != GenericKubernetesResource.class && model != DeviceTaintRule.class)
                 .toList();
     }
 

@@ -19,8 +19,6 @@ import dev.stowage.testdata.Nodes;
 import dev.stowage.testdata.Pods;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
-import io.fabric8.kubernetes.api.model.apps.ReplicaSetBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import java.util.List;
 import java.util.Random;
@@ -186,26 +184,7 @@ class DrainsIT {
 
     private void addApp(String name, int count, Pods template) {
         replicas += count;
-        ReplicaSet app = new ReplicaSetBuilder()
-                .withNewMetadata()
-                .withName(name)
-                .endMetadata()
-                .withNewSpec()
-                .withReplicas(count)
-                .withNewSelector()
-                .addToMatchLabels("app", name)
-                .endSelector()
-                .withNewTemplate()
-                .withNewMetadata()
-                .addToLabels("app", name)
-                .endMetadata()
-                .withSpec(template.spec(spec -> spec.withTerminationGracePeriodSeconds(0L))
-                        .build()
-                        .getSpec())
-                .endTemplate()
-                .endSpec()
-                .build();
-        PLANE.create(app);
+        PLANE.create(ReplicaSets.of(name, count, template));
     }
 
     private static void addBudget(String app, String maxUnavailable) {

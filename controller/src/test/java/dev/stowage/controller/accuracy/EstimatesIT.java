@@ -15,6 +15,7 @@ import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.groups.Offering;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.ObjectKey;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -26,7 +27,6 @@ import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaimTemplate;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -45,7 +45,6 @@ class EstimatesIT {
     static final ControlPlane PLANE = new ControlPlane();
 
     private static final int ESTIMATES = 20;
-    private static final int MOST_ROUNDS = 3;
 
     /** Only the rate of {@code scheduler} is promised, so the others are measured on request: they take as long again each. */
     private static final List<String> STRATEGIES =
@@ -85,17 +84,10 @@ class EstimatesIT {
                 .map(name -> Strategy.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_')));
     }
 
-    /** The real scheduler breaks ties at random, so a round that falls short is pooled with further ones before it is judged. */
     @ParameterizedTest
     @MethodSource("strategies")
     void theRealSchedulerBindsThePodsOnTheEstimatedNodes(Strategy strategy) {
-        double least = strategy == Strategy.SCHEDULER ? 0.99 : 0.9;
-        DoubleSummaryStatistics shares = new DoubleSummaryStatistics();
-        do {
-            shares.accept(shareBound(strategy));
-        } while (shares.getAverage() < least && shares.getCount() < MOST_ROUNDS);
-
-        assertThat(shares.getAverage()).isGreaterThanOrEqualTo(least);
+        assertThat(shareBound(strategy)).isGreaterThanOrEqualTo(strategy == Strategy.SCHEDULER ? 0.99 : 0.9);
     }
 
     private static double shareBound(Strategy strategy) {
@@ -149,7 +141,9 @@ class EstimatesIT {
         objects.add(declaration);
         Stream.of(Node.class, Pod.class, DaemonSet.class, DeviceClass.class, ResourceClaimTemplate.class)
                 .forEach(kind -> objects.addAll(PLANE.list(kind)));
-        Cluster cluster = Cluster.of(objects);
+        Cluster cluster = Cluster.loader()
+                .withKubernetesVersion(KubernetesVersion.parse(PLANE.version()))
+                .load(objects);
 
         Estimate estimate = new BinpackingNodeEstimator().withStrategy(strategy).estimate(cluster);
 

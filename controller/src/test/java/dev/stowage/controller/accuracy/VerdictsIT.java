@@ -60,7 +60,7 @@ class VerdictsIT {
     @Test
     void whetherAPodFitsWhyNotAndWhereItGoesAgreeWithTheRealScheduler() {
         PLANE.create(Devices.deviceClass("gpu", ""));
-        String version = PLANE.admin().getKubernetesVersion().getGitVersion();
+        String version = PLANE.version();
         for (int seed = 1; seed <= CLUSTERS; seed++) {
             RandomWorld world = new RandomWorld(seed, version);
             world.infrastructure().forEach(PLANE::create);

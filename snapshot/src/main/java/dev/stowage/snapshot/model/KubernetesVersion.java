@@ -78,6 +78,14 @@ public final class KubernetesVersion {
         return new KubernetesVersion(rank, more);
     }
 
+    /** This version with one behaviour as it was before it came. */
+    public KubernetesVersion without(Behaviour behaviour) {
+        Set<Behaviour> fewer = EnumSet.noneOf(Behaviour.class);
+        fewer.addAll(behaviours);
+        fewer.remove(behaviour);
+        return new KubernetesVersion(rank, fewer);
+    }
+
     /** The later of the two. */
     public KubernetesVersion orNewer(KubernetesVersion other) {
         return other.rank > rank ? other : this;

@@ -2,7 +2,10 @@ package dev.stowage.estimator.internal.waves;
 
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.loop.SchedulerRun;
+import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.FrozenSnapshot;
+import dev.stowage.snapshot.model.Behaviour;
+import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.Lazy;
 import io.vavr.collection.Vector;
@@ -17,7 +20,9 @@ import java.util.SplittableRandom;
  */
 final class Trials {
     private static final int MOST = 12;
-    private static final int OTHER = 3;
+
+    /** One trial in so many has another order than the queue's own. */
+    private static final int REORDERED_ONE_IN = 3;
 
     /** Pods times nodes, over all trials of one wave. A large plan gets fewer trials, and chance matters less to it. */
     private static final long STEPS = 20_000_000;
@@ -34,18 +39,32 @@ final class Trials {
             List<PodInfo> pods,
             int nodes) {
         int count = (int) Math.max(1, Math.min(MOST, STEPS / Math.max(1, (long) pods.size() * nodes)));
+        Lazy<FrozenSnapshot> other = Lazy.of(() -> withOlderScoresIfUnsure(cluster));
         return Vector.range(0, count).map(number -> {
             Trial trial = Trial.unplayed(
-                    new Trial.Habits(scheduler.withSeed(number), orderOf(number), runner), cluster, pods);
+                    new Trial.Habits(scheduler.withSeed(number), orderOf(number), runner),
+                    number / REORDERED_ONE_IN % 2 == 0 ? cluster : other.get(),
+                    pods);
             return Lazy.of(() -> number % 2 == 0 ? trial.after(Vector.empty()) : trial);
         });
     }
 
-    /** Every third trial has another order than the queue's own: the first of them the reverse, and the others a shuffle. */
-    static Comparator<PodInfo> orderOf(int number) {
-        if (number % OTHER != OTHER - 1) {
+    /** Where nothing tells the version, half the trials score a node's balance as the versions before 1.36 do. */
+    private static FrozenSnapshot withOlderScoresIfUnsure(FrozenSnapshot cluster) {
+        KubernetesVersion version = cluster.objects().version();
+        if (!version.equals(KubernetesVersion.NEWEST)) {
+            return cluster;
+        }
+        ClusterSnapshot snapshot = cluster.open();
+        snapshot.update(objects -> objects.withVersion(version.without(Behaviour.BALANCE_SCORED_BY_CHANGE)));
+        return snapshot.freeze();
+    }
+
+    /** Of the trials with another order, the first has the reverse and the others a shuffle. */
+    private static Comparator<PodInfo> orderOf(int number) {
+        if (number % REORDERED_ONE_IN != REORDERED_ONE_IN - 1) {
             return SchedulerRun.QUEUE_ORDER;
-        } else if (number == OTHER - 1) {
+        } else if (number == REORDERED_ONE_IN - 1) {
             return BY_PRIORITY.thenComparing(SchedulerRun.QUEUE_ORDER.reversed());
         }
         return BY_PRIORITY
