@@ -38,22 +38,27 @@ final class Replacements {
         }
     }
 
+    /** In the order in which they are replaced. */
+    List<String> oldNames() {
+        return List.copyOf(byOldName.keySet());
+    }
+
     String nameFor(String oldName) {
         return requireNonNull(byOldName.get(oldName)).name();
     }
 
     /** Adds the old node's replacement, with its DaemonSet pods. */
-    void add(ClusterSnapshot snapshot, SchedulerPluginRunner runner, String oldName) {
+    NodeInfo add(ClusterSnapshot snapshot, SchedulerPluginRunner runner, String oldName) {
         Successor successor = requireNonNull(byOldName.get(oldName));
-        successor.template().addTo(snapshot, runner, successor.name());
+        return successor.template().addTo(snapshot, runner, successor.name());
     }
 
     /** Adds one further node of each kind and zone that the upgrade brings to the old node's group. */
-    void addSpares(ClusterSnapshot snapshot, SchedulerPluginRunner runner, String oldName) {
+    Vector<NodeInfo> addSpares(ClusterSnapshot snapshot, SchedulerPluginRunner runner, String oldName) {
         String group = requireNonNull(byOldName.get(oldName)).group();
-        Vector.ofAll(byOldName.values())
+        return Vector.ofAll(byOldName.values())
                 .filter(successor -> successor.group().equals(group))
                 .distinctBy(Successor::template)
-                .forEach(successor -> successor.template().addTo(snapshot, runner, successor.name() + "-spare"));
+                .map(successor -> successor.template().addTo(snapshot, runner, successor.name() + "-spare"));
     }
 }

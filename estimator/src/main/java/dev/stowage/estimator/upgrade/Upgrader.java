@@ -71,7 +71,7 @@ public final class Upgrader {
         Replacements replacements = new Replacements(cluster, groups, order);
         return rehearsal.plays().stream()
                 .map(play ->
-                        new Upgrading(cluster, settings, rules, rehearsal, play, replacements).replace(order, maxSurge))
+                        new Upgrading(cluster, settings, rules, rehearsal, play, replacements).replace(maxSurge))
                 .max(WORST_LAST)
                 .orElseThrow();
     }

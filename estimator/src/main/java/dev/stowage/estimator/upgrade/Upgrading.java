@@ -56,7 +56,7 @@ final class Upgrading {
     private final Settings settings;
     private final EvictionRules rules;
     private final Rehearsal rehearsal;
-    private final ScheduledMoves play;
+    private final ScheduledMoves scheduler;
     private final Replacements replacements;
     private final ClusterSnapshot snapshot;
 
@@ -74,20 +74,21 @@ final class Upgrading {
             Settings settings,
             EvictionRules rules,
             Rehearsal rehearsal,
-            ScheduledMoves play,
+            ScheduledMoves.Play play,
             Replacements replacements) {
         this.cluster = cluster;
         this.settings = settings;
         this.rules = rules;
         this.rehearsal = rehearsal;
-        this.play = play;
         this.replacements = replacements;
         snapshot = cluster.snapshot();
+        scheduler = rehearsal.start(play, snapshot, replacements.oldNames());
         budgets = rules.budgets();
         cluster.pendingPods().forEach(pod -> pending.put(pod.key(), pod));
     }
 
-    Upgrade replace(List<String> order, int maxSurge) {
+    Upgrade replace(int maxSurge) {
+        List<String> order = replacements.oldNames();
         List<OldNode> nodes =
                 order.stream().map(name -> new OldNode(snapshot.nodeInfo(name))).toList();
         int surge = Math.min(maxSurge, order.size());
@@ -122,7 +123,7 @@ final class Upgrading {
     }
 
     private void addReplacementOf(String oldName) {
-        replacements.add(snapshot, settings.runner(), oldName);
+        scheduler.opened(replacements.add(snapshot, settings.runner(), oldName));
     }
 
     /** Pods that were pending before the upgrade compete for the new nodes too, and are ahead in the queue. */
@@ -171,7 +172,7 @@ final class Upgrading {
                     .toList();
             block(
                     old,
-                    snapshot.tryOut(() -> play.place(snapshot, missed, old.node)),
+                    snapshot.tryOut(() -> scheduler.place(missed, old.node)),
                     "raise --max-surge, or make room for it");
             evict(refused, old);
         }
@@ -198,7 +199,7 @@ final class Upgrading {
                 waiting.put(pod.key(), new Waiting(replacement, old, becomesReady));
             }
         }
-        play.place(snapshot, waiting.values().stream().map(Waiting::pod).toList(), old.node)
+        scheduler.place(waiting.values().stream().map(Waiting::pod).toList(), old.node)
                 .placed()
                 .forEach(this::start);
     }
@@ -217,8 +218,8 @@ final class Upgrading {
     /** Whether one more new node in its old node's group would take the pod. If not, the pod blocks its old node. */
     private boolean lacksOnlyRoom(Waiting left) {
         Moves moves = snapshot.tryOut(() -> {
-            replacements.addSpares(snapshot, settings.runner(), left.from().node.name());
-            return play.place(snapshot, List.of(left.pod()), left.from().node);
+            replacements.addSpares(snapshot, settings.runner(), left.from().node.name()).forEach(scheduler::opened);
+            return scheduler.place(List.of(left.pod()), left.from().node);
         });
         block(left.from(), moves, "change the pod or its volume, so that a new node takes it");
         return moves.hold();

@@ -10,6 +10,12 @@ import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.testdata.Pods;
 import java.util.List;
+import dev.stowage.estimator.Assignment;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.simulator.config.SchedulerConfiguration;
+import dev.stowage.simulator.loop.SchedulerRun;
+import dev.stowage.simulator.loop.Siblings;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,6 +81,28 @@ class SchedulersChoicesTest extends DrainFixture {
                 .nodes()
                 .single();
         assertThat(n3.moves()).hasSize(othersAreFull ? 0 : 3);
+    }
+
+    /** So many pods and nodes that the scheduler gets only a shortlist. The whole scheduler must then bind what it promises. */
+    @Test
+    void aVeryLargeDrainHoldsUnderTheWholeScheduler() {
+        List<String> leaving = IntStream.range(0, 500).mapToObj(i -> "old-" + i).toList();
+        IntStream.range(0, 1000).forEach(i -> given(node("stay-" + i).build()));
+        leaving.forEach(name -> given(
+                node(name).cpu("8").build(),
+                pod("first-" + name).cpu("2").on(name).build(),
+                pod("second-" + name).cpu("2").on(name).build(),
+                pod("large-" + name).cpu("4").on(name).build()));
+        Cluster cluster = cluster();
+
+        Drain drain = new Drainer().together(cluster, leaving);
+
+        assertThat(PACKED.together(cluster, leaving).removable().size()).isGreaterThan(drain.removable().size());
+        assertThat(drain.removable()).hasSizeGreaterThan(200);
+        List<PodInfo> smallestFirst = drain.removable().flatMap(NodeDrain::moves).map(Assignment::pod).sortBy(pod -> pod.shape().requests().milliCpu()).toJavaList();
+        ClusterSnapshot snapshot = cluster.snapshot();
+        leaving.forEach(snapshot::removeNodeInfo);
+        assertThat(new SchedulerRun(SchedulerConfiguration.defaults(), Siblings.of(cluster)).play(snapshot, smallestFirst).stranded()).isEmpty();
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.stowage.testdata.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodConditionBuilder;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -84,6 +85,16 @@ class UpgraderTest extends DrainFixture {
                 .containsExactly("pool-new-1", "pool-new-2");
         assertThat(upgrade.nodes().flatMap(NodeUpgrade::waiting)).isEmpty();
         assertThat(upgrade(5, "n1", "n2").extraNodes()).isEqualTo(2);
+    }
+
+    @Test
+    void aVeryLargeUpgradeUsesEachNewNodeAsItArrives() {
+        objects.clear();
+        String[] names = IntStream.range(0, 1500).mapToObj(i -> "old-" + i).toArray(String[]::new);
+        for (String name : names) {
+            given(node(name).pool("pool").build(), pod("web-" + name).cpu("3").on(name).build());
+        }
+        assertThat(upgrade(1, names).nodes()).allMatch(node -> node.moves().single().node().equals(node.replacement()));
     }
 
     @Test

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * Proves, for one node of a large cluster, that no order and no choice of the scheduler can strand its pods, which
@@ -41,6 +42,14 @@ import java.util.Random;
 final class AmpleRoom {
     /** Up to here the scheduler looks at half of the nodes or more, and playing it is cheap. */
     private static final int FEWEST_NODES = 200;
+
+    /**
+     * The scheduler scores so many nodes for a pod of a workload that is on no more, where the choice decides whether it is
+     * left in one zone. For a larger workload any node that fits will do.
+     */
+    private static final int SAMPLE = 8;
+
+    private record Choice(PodInfo pod, List<String> witnesses, int sampleSize) {}
 
     /** The pods that the filters judge alike. */
     private record Likeness(String namespace, Labels labels, PodShape shape, List<PodVolume> volumes) {}
@@ -73,42 +82,39 @@ final class AmpleRoom {
         Collections.shuffle(nodes, new Random(0));
     }
 
-    /** The scheduler's choices among the nodes that make the proof. Empty if there is no proof. Nothing changes. */
+    /** Moves to the nodes that make the proof. Empty if there is no proof. Nothing changes. */
     Optional<Moves> movesFrom(NodeInfo node) {
         if (!applies) {
             return Optional.empty();
         }
         List<PodInfo> pods = rules.replacementsFor(EvictionRules.evictedFrom(node));
-        List<List<String>> samples = new ArrayList<>();
+        Footprints footprints = Footprints.in(snapshot);
+        List<Choice> choices = new ArrayList<>();
         for (PodInfo pod : pods) {
             // One more than the pods, since the node itself may be among them.
-            List<String> witnesses = witnessesFor(pod, pods.size() + 1);
+            List<String> witnesses = witnessesFor(pod, Math.max(SAMPLE, pods.size() + 1));
             if (witnesses.isEmpty()) {
                 return Optional.empty();
             }
-            samples.add(witnesses);
+            choices.add(new Choice(pod, witnesses, footprints.nodesOf(pod).size() <= SAMPLE ? SAMPLE : 1));
         }
         return snapshot.tryOut(() -> {
             rules.evictAll(snapshot, node.name());
-            return place(pods, samples);
+            List<Assignment> moves = new ArrayList<>();
+            choices.forEach(choice -> place(choice, moves.size()).ifPresent(moves::add));
+            return moves.size() == choices.size() ? Optional.of(Moves.packed(moves)) : Optional.empty();
         });
     }
 
-    private Optional<Moves> place(List<PodInfo> pods, List<List<String>> samples) {
-        List<Assignment> moves = new ArrayList<>();
-        for (int i = 0; i < pods.size(); i++) {
-            List<NodeInfo> sample = samples.get(i).stream()
-                    .map(snapshot::nodeInfo)
-                    .filter(Cordon::isOpen)
-                    .toList();
-            Optional<String> node =
-                    scheduler.schedule(snapshot, pods.get(i), sample).node();
-            if (node.isEmpty()) {
-                return Optional.empty();
-            }
-            moves.add(new Assignment(pods.get(i), node.get()));
-        }
-        return Optional.of(Moves.packed(moves));
+    private Optional<Assignment> place(Choice choice, int start) {
+        List<String> witnesses = choice.witnesses();
+        List<NodeInfo> sample = IntStream.range(start, start + Math.min(choice.sampleSize(), witnesses.size()))
+                .mapToObj(i -> snapshot.nodeInfo(witnesses.get(i % witnesses.size())))
+                .filter(Cordon::isOpen)
+                .toList();
+        return scheduler.schedule(snapshot, choice.pod(), sample).node()
+                .or(() -> scheduler.schedule(snapshot, choice.pod(), witnesses.stream().map(snapshot::nodeInfo).filter(Cordon::isOpen).toList()).node())
+                .map(node -> new Assignment(choice.pod(), node));
     }
 
     private List<String> witnessesFor(PodInfo pod, int perDomain) {

@@ -18,6 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Consumer;
+import java.util.Set;
+import dev.stowage.snapshot.model.Resources;
+import dev.stowage.estimator.internal.drain.ScheduledMoves.Play;
 import java.util.stream.IntStream;
 
 /**
@@ -71,7 +75,7 @@ public final class Rehearsal {
     private final EvictionRules rules;
     private final Siblings siblings;
     private final SchedulerRun run;
-    private final List<ScheduledMoves> plays;
+    private final List<Play> plays;
 
     public Rehearsal(Cluster cluster, Settings settings, EvictionRules rules) {
         this.settings = settings;
@@ -79,17 +83,22 @@ public final class Rehearsal {
         siblings = Siblings.of(cluster);
         run = new SchedulerRun(settings.scheduler(), siblings);
         plays = IntStream.range(0, ORDERS.size() * (cluster.state().nodes().size() <= FEW_NODES ? 2 : 1))
-                .mapToObj(seed -> play(ORDERS.get(seed % ORDERS.size()), seed))
+                .mapToObj(seed -> new Play(ORDERS.get(seed % ORDERS.size()), seed))
                 .toList();
     }
 
-    private ScheduledMoves play(ReturnOrder order, int seed) {
-        return new ScheduledMoves(run, settings.runner(), rules, order, seed);
+    /** The orders and ways of breaking ties under which a drain must hold. */
+    public List<Play> plays() {
+        return plays;
     }
 
-    /** The orders and ways of breaking ties under which a drain must hold. */
-    public List<ScheduledMoves> plays() {
-        return plays;
+    /** Starts a play in which the pods of these nodes will move. It changes the snapshot. */
+    public ScheduledMoves start(Play play, ClusterSnapshot snapshot, List<String> nodes) {
+        return new ScheduledMoves(snapshot, settings.scheduler(), siblings, rules, play, podsOn(snapshot, nodes));
+    }
+
+    private static int podsOn(ClusterSnapshot snapshot, List<String> nodes) {
+        return nodes.stream().mapToInt(name -> snapshot.nodeInfo(name).pods().size()).sum();
     }
 
     /** Lets the scheduler bind what it can of some pending pods, without preempting, and leaves them in the snapshot. */
@@ -134,8 +143,8 @@ public final class Rehearsal {
 
     /** As {@link #together}, as if the settings assumed a packing. */
     public Rehearsed packed(ClusterSnapshot snapshot, List<String> nodes) {
-        Rehearsed firstFit =
-                inTurn(snapshot, nodes, cordoned -> packing(cordoned, cordoned.listNodeInfos(), List.of())::drain);
+        PackedMoves packing = packing(snapshot, staying(snapshot, nodes), List.of());
+        Rehearsed firstFit = inTurn(snapshot, nodes, packing::drain, node -> {});
         if (firstFit.holds() || nodes.size() == 1) {
             return firstFit;
         }
@@ -147,6 +156,11 @@ public final class Rehearsal {
                 .orElse(firstFit);
     }
 
+    private static List<NodeInfo> staying(ClusterSnapshot snapshot, List<String> nodes) {
+        Set<String> leaving = Set.copyOf(nodes);
+        return snapshot.listNodeInfos().stream().filter(node -> !leaving.contains(node.name())).toList();
+    }
+
     private static Rehearsed byNode(ClusterSnapshot snapshot, List<String> nodes, Moves all) {
         Map<String, Moves> byNode = new LinkedHashMap<>();
         nodes.forEach(name -> byNode.put(name, all.from(snapshot.nodeInfo(name))));
@@ -156,14 +170,15 @@ public final class Rehearsal {
     /** The first play that fails, or else the first of all. Evictions outrun the scheduler, so the nodes' pods may also mingle. */
     private Rehearsed played(ClusterSnapshot snapshot, List<String> nodes) {
         for (int i = plays.size() - 1; i >= 0 && nodes.size() > 1; i--) {
-            Moves mingled = plays.get(i).drainAtOnce(snapshot, nodes);
+            Moves mingled = start(plays.get(i), snapshot, nodes).drainAtOnce(nodes);
             if (!mingled.hold()) {
-                return blamingHalf(snapshot, nodes, mingled);
+                return blame(snapshot, nodes, mingled);
             }
         }
         Optional<Rehearsed> first = Optional.empty();
-        for (ScheduledMoves play : Vector.ofAll(plays).appendAll(shuffles(snapshot, nodes))) {
-            Rehearsed rehearsed = inTurn(snapshot, nodes, cordoned -> name -> play.drain(cordoned, name));
+        for (Play play : Vector.ofAll(plays).appendAll(shuffles(snapshot, nodes))) {
+            ScheduledMoves moves = start(play, snapshot, nodes);
+            Rehearsed rehearsed = inTurn(snapshot, nodes, moves::drain, moves::opened);
             if (!rehearsed.holds()) {
                 return rehearsed;
             }
@@ -172,42 +187,52 @@ public final class Rehearsal {
         return first.orElseThrow();
     }
 
-    private List<ScheduledMoves> shuffles(ClusterSnapshot snapshot, List<String> nodes) {
+    private List<Play> shuffles(ClusterSnapshot snapshot, List<String> nodes) {
         if (nodes.size() < 2 || snapshot.nodeCount() > FEW_NODES) {
             return List.of();
         }
-        int pods = nodes.stream()
-                .mapToInt(name -> snapshot.nodeInfo(name).pods().size())
-                .sum();
+        int pods = podsOn(snapshot, nodes);
         return IntStream.rangeClosed(1, Math.min(SHUFFLES, SHUFFLED_WORK / Math.max(1, pods * snapshot.nodeCount())))
-                .mapToObj(seed -> play(ReturnOrder.SHUFFLED, plays.size() + seed))
+                .mapToObj(seed -> new Play(ReturnOrder.SHUFFLED, plays.size() + seed))
                 .toList();
     }
 
-    /** A node that stays frees room for the others' pods, so only the later half of the nodes with a stranded pod are named. */
-    private static Rehearsed blamingHalf(ClusterSnapshot snapshot, List<String> nodes, Moves mingled) {
+    /**
+     * Names some of the nodes with a stranded pod. One that stays makes about a node's worth of room for the others' pods, so
+     * as many are named as the stranded pods would fill; and at least one node in a hundred, which bounds the further tries.
+     */
+    private static Rehearsed blame(ClusterSnapshot snapshot, List<String> nodes, Moves mingled) {
         Moves stranded = new Moves(Vector.empty(), mingled.stranded(), mingled.doubts(), mingled.order());
-        List<String> failing =
-                List.copyOf(byNode(snapshot, nodes, stranded).failures().keySet());
-        return byNode(snapshot, failing.subList(failing.size() / 2, failing.size()), stranded);
+        Map<String, Moves> failures = byNode(snapshot, nodes, stranded).failures();
+        List<String> failing = List.copyOf(failures.keySet());
+        double lacking = 0;
+        for (Map.Entry<String, Moves> failure : failures.entrySet()) {
+            Resources size = snapshot.nodeInfo(failure.getKey()).spec().allocatable();
+            for (Obstacle obstacle : failure.getValue().stranded()) {
+                lacking += ReturnOrder.shareOf(obstacle.pod().orElseThrow(), size);
+            }
+        }
+        int count = Math.min(failing.size(), Math.max((int) lacking, nodes.size() / 100) + 1);
+        List<String> named = IntStream.rangeClosed(1, count).mapToObj(i -> failing.get(i * failing.size() / count - 1)).toList();
+        return byNode(snapshot, named, stranded);
     }
 
     /** A node that cannot be emptied is put back as it was found, and the rest go on. */
     private static Rehearsed inTurn(
-            ClusterSnapshot snapshot, List<String> nodes, Function<ClusterSnapshot, Function<String, Moves>> mover) {
+            ClusterSnapshot snapshot, List<String> nodes, Function<String, Moves> drain, Consumer<NodeInfo> reopened) {
         return snapshot.tryOut(() -> {
             Map<String, NodeSpec> found = new HashMap<>();
             for (String name : nodes) {
                 found.put(name, snapshot.nodeInfo(name).spec());
                 Cordon.put(snapshot, name);
             }
-            Function<String, Moves> drain = mover.apply(snapshot);
             Map<String, Moves> byNode = new LinkedHashMap<>();
             for (String name : nodes) {
                 Moves moves = drain.apply(name);
                 byNode.put(name, moves);
                 if (!moves.hold()) {
                     Optional.ofNullable(found.get(name)).ifPresent(snapshot::updateNode);
+                    reopened.accept(snapshot.nodeInfo(name));
                 }
             }
             return new Rehearsed(Collections.unmodifiableMap(byNode));

@@ -1,39 +1,58 @@
 package dev.stowage.estimator.internal.drain;
 
 import dev.stowage.estimator.Assignment;
-import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.simulator.config.SchedulerConfiguration;
+import dev.stowage.simulator.loop.PodScheduler;
 import dev.stowage.simulator.loop.SchedulerRun;
+import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.Fork;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * Moves evicted pods as kube-scheduler would, under one order of their return and one way of breaking ties. No pod
- * preempts: that would only strand another. Immutable.
+ * Moves evicted pods on one snapshot as kube-scheduler would, in one {@link Play}. No pod preempts: that would only strand
+ * another. Get it from {@link Rehearsal#start}.
  */
 public final class ScheduledMoves {
-    private final SchedulerRun run;
-    private final SchedulerPluginRunner runner;
-    private final EvictionRules rules;
-    private final ReturnOrder order;
-    private final int seed;
+    /** An order in which pods return, and a seed for ties and shuffles. */
+    public record Play(ReturnOrder order, int seed) {}
 
-    ScheduledMoves(SchedulerRun run, SchedulerPluginRunner runner, EvictionRules rules, ReturnOrder order, int seed) {
-        this.run = run;
-        this.runner = runner;
+    /** The pods times the nodes beyond which the scheduler gets a {@link Shortlist}. */
+    private static final long MOST_CHECKS = 2_000_000;
+
+    private final ClusterSnapshot snapshot;
+    private final SchedulerConfiguration configuration;
+    private final SchedulerRun run;
+    private final EvictionRules rules;
+    private final Play play;
+    private final Optional<Shortlist> shortlist;
+
+    ScheduledMoves(
+            ClusterSnapshot snapshot, SchedulerConfiguration configuration, Siblings siblings, EvictionRules rules, Play play, int pods) {
+        this.snapshot = snapshot;
+        this.configuration = configuration;
         this.rules = rules;
-        this.order = order;
-        this.seed = seed;
+        this.play = play;
+        run = new SchedulerRun(configuration, siblings);
+        shortlist = (long) pods * snapshot.nodeCount() > MOST_CHECKS
+                ? Optional.of(new Shortlist(snapshot, new PodScheduler(configuration, siblings)))
+                : Optional.empty();
+    }
+
+    /** Must be told of each node that is added to the snapshot, or uncordoned. */
+    public void opened(NodeInfo node) {
+        shortlist.ifPresent(list -> list.opened(node));
     }
 
     /** Drains the node if all its pods find another, and otherwise changes nothing. */
-    Moves drain(ClusterSnapshot snapshot, String name) {
+    Moves drain(String name) {
         try (Fork fork = snapshot.fork()) {
             NodeInfo node = snapshot.nodeInfo(name);
-            Moves moves = place(snapshot, rules.evictAll(snapshot, name), node);
+            Moves moves = place(rules.evictAll(snapshot, name), node);
             if (moves.hold()) {
                 fork.commit();
             }
@@ -42,33 +61,30 @@ public final class ScheduledMoves {
     }
 
     /** Evicts the pods of all the nodes before any returns. Nothing changes. */
-    Moves drainAtOnce(ClusterSnapshot snapshot, List<String> names) {
+    Moves drainAtOnce(List<String> names) {
         return snapshot.tryOut(() -> {
             List<PodInfo> pods = new ArrayList<>();
             names.forEach(name -> pods.addAll(rules.evictAll(snapshot, name)));
-            return place(snapshot, pods, snapshot.nodeInfo(names.get(0)));
+            return place(pods, snapshot.nodeInfo(names.get(0)));
         });
     }
 
     /** Binds what it can of the pods that have left a node, and leaves them in the snapshot. */
-    public Moves place(ClusterSnapshot snapshot, List<PodInfo> pods, NodeInfo left) {
+    public Moves place(List<PodInfo> pods, NodeInfo left) {
         if (pods.isEmpty()) {
             return Moves.NONE;
         }
-        // In a large cluster the seed also says where the search starts, which must differ from one node's pods to the
-        // next.
-        long own = (long) seed * left.name().hashCode();
-        SchedulerRun.Settled settled =
-                run.withSeed(own).play(snapshot, order.queue(pods, left.spec().allocatable(), own), Cordon::isOpen);
-        return Objections.explain(
-                        snapshot,
-                        runner,
-                        settled.bound().stream()
-                                .map(bound -> new Assignment(bound.pod(), bound.node()))
-                                .toList(),
-                        settled.stranded().stream()
-                                .map(SchedulerRun.Stranded::pod)
-                                .toList())
-                .inOrder(order);
+        // The seed also says where the scheduler's search starts, which must differ from node to node.
+        long seed = (long) play.seed() * left.name().hashCode();
+        List<PodInfo> queue = play.order().queue(pods, left.spec().allocatable(), seed);
+        List<Assignment> bound = new ArrayList<>();
+        List<PodInfo> stranded = shortlist.map(list -> list.bind(queue, bound)).orElseGet(() -> bind(queue, seed, bound));
+        return Objections.explain(snapshot, configuration.runner(), bound, stranded).inOrder(play.order());
+    }
+
+    private List<PodInfo> bind(List<PodInfo> queue, long seed, List<Assignment> bound) {
+        SchedulerRun.Settled settled = run.withSeed(seed).play(snapshot, queue, Cordon::isOpen);
+        settled.bound().forEach(one -> bound.add(new Assignment(one.pod(), one.node())));
+        return settled.stranded().stream().map(SchedulerRun.Stranded::pod).toList();
     }
 }

@@ -1,0 +1,127 @@
+package dev.stowage.estimator.internal.drain;
+
+import dev.stowage.estimator.Assignment;
+import dev.stowage.simulator.loop.PodScheduler;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.model.Labels;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.NodeRules;
+import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodShape;
+import dev.stowage.snapshot.model.Resources;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+
+/**
+ * Lets the scheduler choose among the few emptiest nodes, for drains so large that looking at every node for every pod
+ * would take minutes.
+ *
+ * <ul>
+ *   <li>The list grows until a node on it takes the pod, so a pod is stranded only if no node does.
+ *   <li>It errs on the safe side. What strands a large pod is that the others were spread evenly, and the emptiest nodes of
+ *       the whole cluster spread them at least as evenly as the sample that the real scheduler looks at.
+ *   <li>A node's rank is read again only when it comes up, so others may change the snapshot. They must only tell of a node
+ *       that has {@link #opened}.
+ * </ul>
+ */
+final class Shortlist {
+    private static final int FIRST_LENGTH = 8;
+    private static final int GROWTH = 4;
+
+    private record Ranked(String name, double used) implements Comparable<Ranked> {
+        static Ranked of(NodeInfo node) {
+            Resources size = node.spec().allocatable();
+            return new Ranked(
+                    node.name(),
+                    (double) node.nonZeroMilliCpu() / (double) Math.max(1, size.milliCpu())
+                            + (double) node.nonZeroMemory() / (double) Math.max(1, size.memory()));
+        }
+
+        @Override
+        public int compareTo(Ranked other) {
+            return used != other.used ? Double.compare(used, other.used) : name.compareTo(other.name);
+        }
+    }
+
+    /** Pods of which either all fit a node or none does, provided that they have no volumes or claims. */
+    private record Replica(String namespace, Labels labels, PodShape shape) {}
+
+    private final ClusterSnapshot snapshot;
+    private final PodScheduler scheduler;
+
+    /** The open nodes whose labels and taints admit a pod with these rules, emptiest first. */
+    private final Map<NodeRules, PriorityQueue<Ranked>> rankings = new HashMap<>();
+
+    Shortlist(ClusterSnapshot snapshot, PodScheduler scheduler) {
+        this.snapshot = snapshot;
+        this.scheduler = scheduler;
+    }
+
+    /** Takes note of a node that is new, or no longer cordoned. */
+    void opened(NodeInfo node) {
+        rankings.forEach((rules, ranking) -> offer(node, rules, ranking));
+    }
+
+    private static void offer(NodeInfo node, NodeRules rules, PriorityQueue<Ranked> ranking) {
+        if (Cordon.isOpen(node) && rules.selects(node.spec()) && rules.tolerates(node.spec())) {
+            ranking.add(Ranked.of(node));
+        }
+    }
+
+    /** Binds the pods in this order, tries those that fail again while others are bound, and returns those that are left. */
+    List<PodInfo> bind(List<PodInfo> queue, List<Assignment> bound) {
+        List<PodInfo> left = new ArrayList<>();
+        Set<Replica> failed = new HashSet<>();
+        for (PodInfo pod : queue) {
+            Replica replica = new Replica(pod.namespace(), pod.labels(), pod.shape());
+            boolean isPlain = pod.volumes().isEmpty() && pod.claims().isEmpty();
+            Optional<String> node = isPlain && !failed.isEmpty() && failed.contains(replica) ? Optional.empty() : bind(pod);
+            node.ifPresentOrElse(name -> bound.add(new Assignment(pod, name)), () -> left.add(pod));
+            if (node.isEmpty() && isPlain) {
+                failed.add(replica);
+            }
+        }
+        return left.size() == queue.size() || left.stream().noneMatch(PackedMoves::canBeHelped) ? left : bind(left, bound);
+    }
+
+    private Optional<String> bind(PodInfo pod) {
+        PriorityQueue<Ranked> ranking = rankings.computeIfAbsent(pod.shape().nodeRules(), this::rank);
+        List<NodeInfo> taken = new ArrayList<>();
+        Optional<String> chosen = Optional.empty();
+        for (int length = FIRST_LENGTH; chosen.isEmpty() && !ranking.isEmpty(); length *= GROWTH) {
+            List<NodeInfo> next = take(ranking, length);
+            taken.addAll(next);
+            chosen = scheduler.schedule(snapshot, pod, next).node();
+        }
+        taken.forEach(node -> ranking.add(Ranked.of(node)));
+        return chosen;
+    }
+
+    private PriorityQueue<Ranked> rank(NodeRules rules) {
+        PriorityQueue<Ranked> ranking = new PriorityQueue<>();
+        snapshot.listNodeInfos().forEach(node -> offer(node, rules, ranking));
+        return ranking;
+    }
+
+    private List<NodeInfo> take(PriorityQueue<Ranked> ranking, int count) {
+        List<NodeInfo> nodes = new ArrayList<>();
+        while (nodes.size() < count && !ranking.isEmpty()) {
+            Ranked head = ranking.remove();
+            snapshot.getNodeInfo(head.name()).filter(Cordon::isOpen).ifPresent(node -> {
+                Ranked now = Ranked.of(node);
+                if (now.used() > head.used()) {
+                    ranking.add(now);
+                } else {
+                    nodes.add(node);
+                }
+            });
+        }
+        return nodes;
+    }
+}
