@@ -28,8 +28,8 @@ class BruteForceTest {
     void elevenToFourteenPodsComeCloseToIt() {
         DoubleSummaryStatistics gaps = gaps(100, 11, 14);
         assertThat(gaps.getMin()).isZero();
-        assertThat(gaps.getAverage()).isLessThan(0.0035);
-        assertThat(gaps.getMax()).isLessThan(0.09);
+        assertThat(gaps.getAverage()).isLessThan(0.0025);
+        assertThat(gaps.getMax()).isLessThan(0.046);
     }
 
     private static DoubleSummaryStatistics gaps(int cases, int fewest, int most) {

@@ -61,7 +61,9 @@ final class Exchange {
         long patience = budget / 2;
         for (long lastGain = 0; work < budget && work - lastGain < patience && (double) lowest > target; ) {
 
-            attempt(lowest + (long) (UPHILL * random.nextDouble() * (double) lowest / nodes.size()));
+            // Where few kinds make the steps in cost large, the way to less can lead higher up.
+            double uphill = UPHILL * random.nextDouble() * Math.max(1, 80.0 / problem.useful().length);
+            attempt(lowest + (long) (uphill * (double) lowest / nodes.size()));
             if (cost < lowest) {
                 lowest = cost;
                 best = loads();

@@ -58,7 +58,7 @@ public final class MixSearch {
     /** In operations. A choice of kinds is worth a search even for a few pods. */
     private static long budgetFor(MixProblem problem, int[] counts, Effort effort) {
         double pods = IntStream.of(counts).sum();
-        double choice = Math.min(1, 0.1 + problem.useful().length / 20.0);
+        double choice = Math.min(1, problem.useful().length / 10.0);
         return (long) (effort.factor * Math.min(5e7, choice * 5e6 + 1e4 * pods));
     }
 
