@@ -105,10 +105,11 @@ class RolloutsIT {
 
     /** Where the changes have come to once nothing has moved for a while. */
     private static Map<String, String> whenQuiet(List<RandomChange> changes) {
-        Map<String, String> last = Map.of();
+        Map<String, String> last = Map.of(); Instant nudged = Instant.EPOCH;
         for (Instant since = Instant.now(); Instant.now().isBefore(since.plus(QUIET)); Eventually.pause(Duration.ofSeconds(1))) {
-            Map<String, String> pods = new HashMap<>();
-            PLANE.list(Pod.class).stream().map(new CoreConverter()::pod).forEach(pod -> pods.put(pod.toString(), describe(pod, pod.state().ready())));
+            // After a refusal by a quota, a ReplicaSet waits ever longer before it tries again, unless it is changed.
+if (since.plusSeconds(QUIET.toSeconds() / 2).isBefore(Instant.now()) && since.isAfter(nudged)) { nudged = Instant.now(); PLANE.kubectl("annotate", "replicasets,statefulsets,daemonsets", "--all", "-A", "--overwrite", "nudged=" + nudged.getEpochSecond()); }
+Map<String, String> pods = new HashMap<>(); PLANE.list(Pod.class).stream().map(new CoreConverter()::pod).forEach(pod -> pods.put(pod.toString(), describe(pod, pod.state().ready())));
             Map<String, String> now = ends(changes, finished()::contains, pods);
             since = now.equals(last) ? since : Instant.now();
             last = now;

@@ -1,5 +1,8 @@
 package dev.stowage.estimator.timeline;
 
+import dev.stowage.snapshot.internal.kinds.ObjectId;
+import dev.stowage.snapshot.model.PodInfo;
+import java.util.Set;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.estimator.groups.NodeGroups;
@@ -80,8 +83,8 @@ public final class ClusterSimulator {
     }
 
     /**
-     * Plays the rollouts that the cluster's manifests begin, step by step, with no Timeline and no scale-down. The nodes that the run adds are
-     * those that it takes to get through; a plan has those that are needed afterwards. Empty if no pod is replaced.
+     * Plays the rollouts that the cluster's manifests begin, step by step, with no Timeline and no scale-down. All other pods get their
+     * nodes first, so those that this run adds are the ones that it takes to get through. Empty if no pod is replaced.
      */
     public Optional<Simulation> playRollouts(Cluster cluster) {
         return playRollouts(cluster, grouping, Vector.empty());
@@ -98,9 +101,19 @@ public final class ClusterSimulator {
         if (start.notes().outcome().rollouts().isEmpty()) {
             return Optional.empty();
         }
-        Script script = new Script(start, List.of(), grouping);
-        return Optional.of(new SimulationRun(cluster, script, settings.withoutScaleDown(), lostNodes, trace, progress)
-                .play(until));
+        Settings growing = settings.withoutScaleDown();
+Vector<PodInfo> unbound = Vector.ofAll(start.unbound());
+Set<ObjectId> rollouts = Set.copyOf(start.notes().outcome().rollouts());
+Vector<PodInfo> rolled = unbound.filter(pod -> start.objects().controllerOf(pod).filter(rollouts::contains).isPresent());
+
+ClusterContents others = start.withState(start.state(), unbound.removeAll(rolled).asJava());
+Script script = new Script(others, List.of(), grouping);
+SimulationRun first = new SimulationRun(others.asCluster(), script, growing, lostNodes, Optional.empty(), progress);
+first.play(Optional.empty());
+
+ClusterContents settled = first.contents();
+Cluster then = settled.withState(settled.state(), rolled.prependAll(settled.unbound()).distinctBy(PodInfo::key).asJava()).withNotes(start.notes()).asCluster();
+return Optional.of(new SimulationRun(then, script, growing, Vector.empty(), trace, progress).play(until));
     }
 
     /**

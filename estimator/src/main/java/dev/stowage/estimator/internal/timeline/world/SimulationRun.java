@@ -85,7 +85,10 @@ public final class SimulationRun {
         }
     }
 
-    private void play(Script.Step step) {
+    /** The cluster as the run has left it. */
+public ClusterContents contents() { return world.state().contents(); }
+
+private void play(Script.Step step) {
         played++;
         world.play(step);
     }
