@@ -24,14 +24,14 @@ import java.util.stream.Stream;
 /** The {@code spec} of a NodeGroup object, and what a group with that spec can buy. */
 final class DeclaredGroup {
     private final String name;
-    private final Machines machines;
+    private final MachineMaker machines;
     private final GroupSettings settings;
     private final Optional<Labels> selector;
     private final List<InstanceType> types;
     private final DeclaredTemplate template;
 
     /** Refuses what is not valid, naming the field. */
-    DeclaredGroup(String name, Object value, Machines machines, LifeCycleTaints taints) {
+    DeclaredGroup(String name, Object value, MachineMaker machines, LifeCycleTaints taints) {
         this.name = name;
         this.machines = machines;
         StrictFields spec = StrictFields.of(

@@ -33,7 +33,7 @@ final class GroupDiscovery {
 
     private final Cluster cluster;
     private final PoolLabels poolLabels;
-    private final Machines machines;
+    private final MachineMaker machines;
     private final LifeCycleTaints taints;
     private final DaemonSets daemonSets;
     private final SortedMap<String, List<NodeInfo>> pools;
@@ -44,7 +44,7 @@ final class GroupDiscovery {
     private final Set<String> taken = new HashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
 
-    GroupDiscovery(Cluster cluster, PoolLabels poolLabels, Machines machines, LifeCycleTaints taints) {
+    GroupDiscovery(Cluster cluster, PoolLabels poolLabels, MachineMaker machines, LifeCycleTaints taints) {
         this.cluster = cluster;
         this.poolLabels = poolLabels;
         this.machines = machines;

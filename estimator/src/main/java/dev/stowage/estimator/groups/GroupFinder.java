@@ -57,6 +57,6 @@ public final class GroupFinder {
      * @throws InputException for a NodeGroup, NodePool or EC2NodeClass that is not valid
      */
     public NodeGroups find(Cluster cluster) {
-        return new GroupDiscovery(cluster, poolLabels, new Machines(cluster, catalogue, cloud), taints).find();
+        return new GroupDiscovery(cluster, poolLabels, new MachineMaker(cluster, catalogue, cloud), taints).find();
     }
 }

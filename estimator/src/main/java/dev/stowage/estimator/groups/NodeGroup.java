@@ -97,10 +97,11 @@ public final class NodeGroup {
      * @param nodesGained by how many nodes the pool has grown since the input; negative if it has shrunk
      */
     public OptionalInt disruptableAtOnce(String reason, Optional<Instant> now, int nodesGained) {
+        // A pool that is asked about has a node, though it may have had none in the input.
         return settings.pool().stream()
                 .mapToInt(pool -> Math.max(
                         0,
-                        pool.disruption().smallestBudget(reason, Math.max(0, members.initialised + nodesGained), now)
+                        pool.disruption().smallestBudget(reason, Math.max(1, members.initialised + nodesGained), now)
                                 - members.disrupted))
                 .findFirst();
     }

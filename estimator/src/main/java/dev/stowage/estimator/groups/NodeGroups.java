@@ -22,14 +22,14 @@ import java.util.Optional;
 public final class NodeGroups {
     private final Vector<NodeGroup> groups;
     private final Vector<String> warnings;
-    private final Machines machines;
+    private final MachineMaker machines;
     /** The groups that state a price, which holds for their nodes even where the group is left out. */
     private final Vector<NodeGroup> priced;
 
     private final Map<String, NodeGroup> byName = new HashMap<>();
     private final Map<String, NodeGroup> byMember = new HashMap<>();
 
-    NodeGroups(Vector<NodeGroup> groups, Machines machines) {
+    NodeGroups(Vector<NodeGroup> groups, MachineMaker machines) {
         this(
                 groups,
                 Vector.empty(),
@@ -37,7 +37,7 @@ public final class NodeGroups {
                 groups.filter(group -> group.statedPrice().isPresent()));
     }
 
-    private NodeGroups(Vector<NodeGroup> groups, Vector<String> warnings, Machines machines, Vector<NodeGroup> priced) {
+    private NodeGroups(Vector<NodeGroup> groups, Vector<String> warnings, MachineMaker machines, Vector<NodeGroup> priced) {
         this.groups = groups;
         this.warnings = warnings;
         this.machines = machines;
@@ -86,7 +86,7 @@ public final class NodeGroups {
 
     /** What a node costs, whether it exists or is planned. Empty if that is not known, which never means that it is free. */
     public Optional<BigDecimal> priceOf(NodeSpec node) {
-        return statedPriceOf(node).or(() -> typeOf(node).flatMap(type -> Prices.of(type, node.labels()::get, node)));
+        return statedPriceOf(node).or(() -> typeOf(node).flatMap(type -> NodePrices.of(type, node.labels()::get, node)));
     }
 
     private Optional<BigDecimal> statedPriceOf(NodeSpec node) {
@@ -178,7 +178,7 @@ public final class NodeGroups {
 
     /** What must be said of the catalogue's prices for these nodes and for the offerings. */
     List<String> priceNotes(List<NodeInfo> nodes) {
-        Prices prices = new Prices();
+        NodePrices prices = new NodePrices();
         for (NodeInfo node : nodes) {
             if (statedPriceOf(node.spec()).isEmpty()) {
                 prices.see(typeOf(node.spec()), node.labels()::get, node.spec());

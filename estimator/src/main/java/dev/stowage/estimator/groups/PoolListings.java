@@ -1,5 +1,6 @@
 package dev.stowage.estimator.groups;
 
+import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.estimator.catalogue.Cloud;
 import dev.stowage.estimator.catalogue.InstanceType;
 import dev.stowage.estimator.internal.Accelerators;
@@ -37,7 +38,7 @@ final class PoolListings {
 
     private final NodePoolSpec pool;
     private final List<NodeInfo> members;
-    private final Machines machines;
+    private final MachineMaker machines;
     private final LifeCycleTaints taints;
     private final Consumer<String> warnings;
     private final Optional<NodeClassSpec> nodeClass;
@@ -46,7 +47,7 @@ final class PoolListings {
             NodePoolSpec pool,
             List<NodeInfo> members,
             Cluster cluster,
-            Machines machines,
+            MachineMaker machines,
             LifeCycleTaints taints,
             Consumer<String> warnings) {
         this.pool = pool;
@@ -70,7 +71,7 @@ final class PoolListings {
      * The pools of a cluster that does not exist yet: a cloud's types on demand, less the burstable ones. Images may not
      * run on arm64, so only the pods that ask for it get it.
      */
-    static List<NodePoolSpec> openPools(Cloud cloud, Cluster cluster, Machines machines) {
+    static List<NodePoolSpec> openPools(Cloud cloud, Cluster cluster, MachineMaker machines) {
         boolean wantsArm = PoolPlaces.valuesNamed(cluster, NodeLabels.ARCH).contains("arm64");
         return (wantsArm ? Stream.of("amd64", "arm64") : Stream.of("amd64"))
                 .map(arch -> NodePoolSpec.requiring(
@@ -123,9 +124,10 @@ final class PoolListings {
                         TypeLabels.describesMachine(requirement.key()) && PoolPlaces.isWellKnown(requirement.key()))
                 .toList();
         warnOfUnknowns(onType, all, typeLabels);
+        warnOfPendingPods(all, typeLabels);
         Blueprint base = base();
         NodeSetup setup = setup(cloud, base);
-        Machines.Recipe recipe = new Machines.Recipe(
+        MachineMaker.Recipe recipe = new MachineMaker.Recipe(
                 cloud,
                 setup,
                 typeLabels,
@@ -181,6 +183,18 @@ final class PoolListings {
                 warnings.accept("allows the " + rule.key() + " " + Phrases.list(lacking)
                         + ", which the catalogue lacks; add types with --catalogue");
             }
+        }
+    }
+
+    private void warnOfPendingPods(Vector<InstanceType> all, TypeLabels typeLabels) {
+        List<PodInfo> pending = machines.cluster().pendingPods();
+        PoolPlaces.requirementsOf(pending.stream())
+                .map(Requirement::key)
+                .distinct()
+                .filter(key -> typeLabels.sets(key) && all.forAll(type -> typeLabels.value(type, key) == null))
+                .forEach(key -> warnings.accept("cannot tell which types have the " + key + " that pods ask for, since the catalogue does not give it; add it with --catalogue"));
+        if (pending.stream().anyMatch(pod -> !pod.claims().isEmpty())) {
+            warnings.accept("has DRA devices only on the types that the cluster already runs, and by default Karpenter launches no node for a pod with resource claims");
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.stowage.estimator.groups;
 
+import java.util.IdentityHashMap;
+import java.util.Collections;
+import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.estimator.catalogue.Cloud;
 import dev.stowage.estimator.internal.karpenter.NodeClassSpec;
 import dev.stowage.estimator.internal.karpenter.NodePoolSpec;
@@ -40,10 +43,10 @@ final class PoolPlaces {
 
     private final NodePoolSpec pool;
     private final Map<String, String> subnets;
-    private final Machines machines;
+    private final MachineMaker machines;
     private final Consumer<String> warnings;
 
-    PoolPlaces(NodePoolSpec pool, Optional<NodeClassSpec> nodeClass, Machines machines, Consumer<String> warnings) {
+    PoolPlaces(NodePoolSpec pool, Optional<NodeClassSpec> nodeClass, MachineMaker machines, Consumer<String> warnings) {
         this.pool = pool;
         this.machines = machines;
         this.warnings = warnings;
@@ -155,16 +158,19 @@ final class PoolPlaces {
 
     /** The values of a label that the pods' node selectors and required affinities list, pending pods' first. */
     static List<String> valuesNamed(Cluster cluster, String key) {
-        return Stream.concat(
+        return requirementsOf(Stream.concat(
                         cluster.pendingPods().stream(),
-                        cluster.state().nodes().stream()
-                                .flatMap(node -> node.pods().toJavaStream()))
-                .filter(pod -> !pod.isDaemon())
-                .flatMap(pod -> requirements(pod.shape().nodeRules()))
+                        cluster.state().nodes().stream().flatMap(node -> node.pods().toJavaStream())))
                 .filter(rule -> rule.key().equals(key) && rule.operator() == Requirement.Operator.IN)
                 .flatMap(rule -> rule.values().stream())
                 .distinct()
                 .toList();
+    }
+
+    /** What the pods require of a node's labels. A DaemonSet's pod asks for no node. */
+    static Stream<Requirement> requirementsOf(Stream<PodInfo> pods) {
+        Set<NodeRules> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        return pods.filter(pod -> !pod.isDaemon()).map(pod -> pod.shape().nodeRules()).filter(seen::add).flatMap(PoolPlaces::requirements);
     }
 
     private static Stream<Requirement> requirements(NodeRules rules) {

@@ -1,5 +1,6 @@
 package dev.stowage.estimator.groups;
 
+import dev.stowage.estimator.Settings;
 import static dev.stowage.estimator.groups.Inputs.cluster;
 import static dev.stowage.estimator.groups.Inputs.daemonSet;
 import static dev.stowage.estimator.groups.Inputs.groups;
@@ -180,6 +181,39 @@ class NodePoolsTest {
     }
 
     @Test
+    void enoughTypesMustBeAbleToHoldEachNodesPods() {
+        String twoFamilies = pool(in("node.kubernetes.io/instance-type", "c5.large, m5.large, m5.4xlarge") + "," + ON_DEMAND + ","
+                + ONE_ZONE + ",{key: " + AWS + "family, operator: Exists, minValues: 2}");
+        // The scheduler knows no minValues, and would bind the picky pod to an m5 that is bought for another.
+        Plan plan = new Planner(Settings.defaults().assumePacked()).plan(cluster(
+                twoFamilies,
+                pod("a", "cpu: 100m, memory: 2Gi", ""),
+                pod("b", "cpu: 100m, memory: 2Gi", ""),
+                pod("large", "cpu: 8", ""),
+                pod("picky", "cpu: 100m", "nodeSelector: {" + AWS + "family: m5}")));
+
+        assertThat(plan.nodes()).as("one m5.large would hold both, but no c5 would").isEqualTo(2);
+        assertThat(plan.unplaced().flatMap(unplaced -> unplaced.pods()))
+                .extracting(pod -> pod.name())
+                .containsExactlyInAnyOrder("large", "picky");
+        assertThat(plan.unplaced()).allSatisfy(unplaced -> assertThat(unplaced.toString()).contains("minValues of 2"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "eks.amazonaws.com, NodeClass, eks.amazonaws.com/instance-family, m6i, m6i.large",
+        "karpenter.azure.com, AKSNodeClass, karpenter.azure.com/sku-family, F, Standard_F2s_v2",
+        "karpenter.k8s.gcp, GCENodeClass, karpenter.k8s.gcp/instance-family, n2, n2-standard-2"
+    })
+    void otherProvidersPoolsHaveTheirOwnLabels(String apiGroup, String kind, String key, String value, String type) {
+        Plan plan = plan(
+                pool(in(key, value)).replace("group: karpenter.k8s.aws, kind: EC2NodeClass", "group: " + apiGroup + ", kind: " + kind),
+                pod("a", "cpu: 1, memory: 1500Mi", ""));
+
+        assertThat(plan.scaleUps().single().newNodes().single().offering().instanceType()).contains(type);
+    }
+
+    @Test
     void aPoolThatCannotMeetItsMinValuesLaunchesNothing() {
         Plan plan = plan(
                 pool(M5_LARGE + ",{key: " + AWS + "family, operator: Exists, minValues: 2}"), pod("a", "cpu: 1", ""));
@@ -236,13 +270,13 @@ class NodePoolsTest {
         NodeGroups groups = groups(
                 pool(in(AWS + "family", "m5, q1") + ",{key: " + AWS
                         + "network-bandwidth, operator: NotIn, values: ['1']}"),
-                nodeClass("capacityReservationSelectorTerms: [{id: r}]", ""));
+                nodeClass("capacityReservationSelectorTerms: [{id: r}]", ""), pod("a", "cpu: 1", "nodeSelector: {" + AWS + "ebs-bandwidth: '1'}"));
 
         assertThat(String.join("\n", groups.warnings()))
                 .contains(
                         "instance-family q1, which the catalogue lacks",
                         "network-bandwidth, which the catalogue does not give")
-                .contains("capacity reservations", "is taken to have the zones us-east-1a, us-east-1b, us-east-1c");
+                .contains("ebs-bandwidth that pods ask for", "capacity reservations", "is taken to have the zones us-east-1a, us-east-1b, us-east-1c");
     }
 
     @Test

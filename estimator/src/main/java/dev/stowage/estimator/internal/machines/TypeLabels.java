@@ -115,6 +115,10 @@ public final class TypeLabels {
                 || OF_THE_MACHINE.stream().anyMatch(key::startsWith);
     }
 
+    public boolean sets(String key) {
+        return labels.containsKey(key);
+    }
+
     public @Nullable String value(InstanceType type, String key) {
         Function<InstanceType, Optional<String>> label = labels.get(key);
         return label == null ? null : label.apply(type).orElse(null);

@@ -1,5 +1,6 @@
 package dev.stowage.estimator.internal.packing;
 
+import dev.stowage.estimator.internal.offerings.MinValues;
 import static java.util.Objects.requireNonNull;
 
 import dev.stowage.estimator.Settings;
@@ -33,6 +34,7 @@ public final class PackingProblem {
     private final Backlog backlog;
     private final Settings settings;
     private final List<NodeInfo> existing;
+    private final SchedulerPluginRunner runner;
     private final Limits limits;
     private final List<KindSet> sets;
     private final Dimensions dimensions;
@@ -50,6 +52,7 @@ public final class PackingProblem {
         this.backlog = backlog;
         this.settings = settings;
         existing = snapshot.listNodeInfos();
+        runner = MinValues.addTo(settings.runner(), groups, existing);
         limits = new Limits(groups, settings.limiter(), existing);
         List<PodInfo> samples = classes().stream().map(PodClass::sample).toList();
         Shortlist shortlist = new Shortlist(groups, samples, scope, limits, runner());
@@ -126,7 +129,7 @@ public final class PackingProblem {
     }
 
     public SchedulerPluginRunner runner() {
-        return settings.runner();
+        return runner;
     }
 
     public Backlog backlog() {

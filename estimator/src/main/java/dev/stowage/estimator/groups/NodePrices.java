@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Prices a node by its labels. An instance gathers what an answer must say about the prices that it has seen. */
-final class Prices {
+final class NodePrices {
     private final Set<Cloud> listed = EnumSet.noneOf(Cloud.class);
     private final SortedSet<String> unpriced = new TreeSet<>();
     private boolean spotAsOnDemand;

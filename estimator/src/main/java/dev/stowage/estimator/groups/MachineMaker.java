@@ -27,7 +27,7 @@ import java.util.OptionalInt;
 import java.util.function.Predicate;
 
 /** Makes the nodes of a catalogue's types for one cluster. A real node of a type wins over the provider's formula. */
-final class Machines {
+final class MachineMaker {
     private final Cluster cluster;
     private final InstanceCatalogue catalogue;
     private final Optional<Cloud> statedCloud;
@@ -41,7 +41,7 @@ final class Machines {
      */
     record Recipe(Cloud cloud, NodeSetup setup, TypeLabels typeLabels, Blueprint base, Predicate<NodeInfo> isMember) {}
 
-    Machines(Cluster cluster, InstanceCatalogue catalogue, Optional<Cloud> statedCloud) {
+    MachineMaker(Cluster cluster, InstanceCatalogue catalogue, Optional<Cloud> statedCloud) {
         this.cluster = cluster;
         this.catalogue = catalogue;
         this.statedCloud = statedCloud;
@@ -94,7 +94,7 @@ final class Machines {
     Listing listing(Blueprint machine, Labels place) {
         Blueprint typed = machine.type().isPresent() ? machine : machine.withType(typeOf(machine.labels()));
         Listing listing = new Listing(typed, place, Optional.empty());
-        return listing.withPrice(typed.type().flatMap(type -> Prices.of(type, listing::label, typed.spec())));
+        return listing.withPrice(typed.type().flatMap(type -> NodePrices.of(type, listing::label, typed.spec())));
     }
 
     /** The base's drivers, or else the cluster's, or else that of the provider's disks. */
