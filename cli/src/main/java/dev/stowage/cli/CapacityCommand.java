@@ -1,5 +1,6 @@
 package dev.stowage.cli;
 
+import picocli.CommandLine.Mixin;
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.CapacityAnswer;
 import dev.stowage.estimator.capacity.CapacityCounter;
@@ -10,7 +11,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -33,12 +33,8 @@ final class CapacityCommand extends Question {
                     "A manifest of one pod or workload, with any claims and templates that it needs; or KIND/NS/NAME for a workload in the input.")
     String of = "";
 
-    @Option(
-            names = "--group-label",
-            hidden = true,
-            description = "Accepted so that all commands can share their flags.")
-    @Nullable
-    String groupLabel;
+    @Mixin
+    IgnoredGroupOptions groups = new IgnoredGroupOptions();
 
     private Optional<WorkloadFile> workloadFile = Optional.empty();
 

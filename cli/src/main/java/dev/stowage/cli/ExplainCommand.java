@@ -1,5 +1,6 @@
 package dev.stowage.cli;
 
+import picocli.CommandLine.Mixin;
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.ExplainAnswer;
 import dev.stowage.simulator.explain.Explainer;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -38,12 +38,8 @@ final class ExplainCommand extends Question {
             description = "Says why every node refuses each pod, and not only the nodes that came closest.")
     boolean verbose;
 
-    @Option(
-            names = "--group-label",
-            hidden = true,
-            description = "Accepted so that all commands can share their flags.")
-    @Nullable
-    String groupLabel;
+    @Mixin
+    IgnoredGroupOptions groups = new IgnoredGroupOptions();
 
     @Override
     Answer answer(Cluster cluster) {

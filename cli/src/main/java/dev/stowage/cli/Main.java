@@ -88,6 +88,7 @@ public final class Main {
     static int run(Console console, String... arguments) {
         CommandLine commandLine = new CommandLine(new Main(console));
         commandsFor(arguments).forEach(commandLine::addSubcommand);
+        HelpSections.applyTo(commandLine);
         commandLine
                 .setOut(console.out())
                 .setErr(console.err())

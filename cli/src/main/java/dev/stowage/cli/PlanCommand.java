@@ -1,5 +1,8 @@
 package dev.stowage.cli;
 
+import dev.stowage.estimator.Settings;
+import dev.stowage.estimator.plan.Plan;
+import dev.stowage.estimator.plan.Planner;
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.PlanAnswer;
 import dev.stowage.snapshot.input.Cluster;
@@ -29,9 +32,9 @@ final class PlanCommand extends Question {
 
     @Override
     Answer answer(Cluster cluster) {
-        playRollouts(planning.applyTo(settings(), limits), groups);
-        return new PlanAnswer(
-                planning.planner(settings(), limits).plan(cluster, groupsOf(groups)),
-                cluster.pendingPods().size());
+        Settings settings = planning.applyTo(settings(), limits);
+        Plan plan = new Planner(settings).plan(cluster, groupsOf(groups));
+        playRollouts(settings, groups);
+        return new PlanAnswer(plan, cluster.pendingPods().size());
     }
 }

@@ -168,6 +168,12 @@ class CommandLineTest {
     }
 
     @Test
+    void aCommandsHelpHasItsOwnOptionsBeforeTheSharedOnes() {
+        assertThat(Run.of("diff", "--help").out())
+                .containsSubsequence("Options:", "--max-added-nodes", "Input, and changes", "--scale", "Limits", "--cores-total", "--output");
+    }
+
+    @Test
     void itTellsItsVersionAndHowToCompleteIt() {
         assertThat(Run.of("--version").out()).matches("stowage \\d+\\.\\d+\\.\\d+\\R");
         assertThat(Run.of("completion").out()).contains("complete -F", "--consolidate");

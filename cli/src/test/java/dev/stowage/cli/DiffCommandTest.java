@@ -2,6 +2,11 @@ package dev.stowage.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import dev.stowage.testdata.TestFiles;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -111,5 +116,34 @@ class DiffCommandTest {
         assertThat(Run.withInput(DUMP + WEB + QUOTA, "diff", "-", "--fail-on-unplaced")
                         .status())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void nodesThatTheClusterNeedsAnywayAreNotBlamedOnARollout() {
+        String newImage = """
+                {apiVersion: apps/v1, kind: Deployment, metadata: {namespace: shop, name: search}, spec: {selector: {matchLabels: {app: search}}, strategy: {type: Recreate}, template: {metadata: {labels: {app: search}}, spec: {containers: [{name: main, image: example.com/search:2}]}}}}
+                ---
+                {apiVersion: v1, kind: Pod, metadata: {name: waiting, uid: w}, spec: {containers: [{name: c, resources: {requests: {cpu: 7}}}]}}
+                """;
+
+        assertThat(Run.withInput(newImage, "diff", PLATFORM, "-").out())
+                .startsWith("The changes add no node.\nNot counted: the cluster already needs 1 more node.")
+                .contains("Rollouts");
+    }
+
+    @Test
+    void theManualsPipelineRuns() throws IOException {
+        String release = Files.readString(TestFiles.example("platform/release.yaml"));
+        List<Run> runs = Pattern.compile("\\| stowage (diff .*?) >")
+                .matcher(Files.readString(TestFiles.root().resolve("docs/pipeline.md")))
+                .results()
+                .map(line -> Stream.of(line.group(1).split(" ")).map(word -> word.equals("cluster.json.gz") ? PLATFORM : word))
+                .map(words -> Run.withInput(release, words.toArray()))
+                .toList();
+
+        assertThat(runs).hasSize(2).allSatisfy(run -> {
+            assertThat(run.status()).as(run.err()).isZero();
+            assertThat(run.out()).startsWith("### The changes add ");
+        });
     }
 }
