@@ -1,6 +1,5 @@
 package dev.stowage.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.CapacityAnswer;
 import dev.stowage.estimator.capacity.CapacityCounter;
@@ -12,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -47,7 +47,10 @@ final class CapacityCommand extends Question {
             throw new InputException("--of: standard input cannot hold both the cluster and the pod to copy");
         }
         workloadFile = Optional.of(WorkloadFile.read(Path.of(of), standardInput));
-        return workloadFile.get().loadWithCompanions(more -> input.load(standardInput, more));
+        return workloadFile
+                .get()
+                .loadWithCompanions(
+                        more -> input.load(standardInput, more, settings().progress()));
     }
 
     @Override

@@ -84,7 +84,7 @@ final class DiffCommand extends Question {
             exceeded.add("--max-added-cost cannot be judged, since there is no price for "
                     + found.groups()
                             .filter(group -> group.addedCostPerHour().isEmpty())
-                            .map(Diff.GroupChange::group)
+                            .map(Diff.GroupDifference::group)
                             .mkString(", "));
         } else if (mostCost != null && cost.orElseThrow().compareTo(mostCost) > 0) {
             exceeded.add("the changes add " + Money.total(cost.orElseThrow()) + " an hour, and --max-added-cost is "

@@ -1,6 +1,5 @@
 package dev.stowage.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.ExplainAnswer;
 import dev.stowage.simulator.explain.Explainer;
@@ -17,6 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(

@@ -31,7 +31,8 @@ final class HelpSections {
         root.setUsageHelpWidth(WIDTH).setUsageHelpLongOptionsMaxWidth(26);
         root.getSubcommands().values().stream()
                 .filter(command -> command.getCommand() instanceof Question)
-                .forEach(command -> command.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, HelpSections::options));
+                .forEach(command -> command.getHelpSectionMap()
+                        .put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, HelpSections::options));
     }
 
     private static String options(Help help) {

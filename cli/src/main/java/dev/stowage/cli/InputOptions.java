@@ -1,6 +1,7 @@
 package dev.stowage.cli;
 
 import dev.stowage.estimator.changes.NodeLoss;
+import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.StoreKind;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.ClusterLoader;
@@ -100,8 +101,8 @@ final class InputOptions {
             description = "delta (the default) or basic. Both give the same answer.")
     StoreKind store = StoreKind.DELTA;
 
-    Cluster load(InputStream standardInput, List<Path> moreFiles) {
-        ClusterLoader loader = Cluster.loader().withStore(store);
+    Cluster load(InputStream standardInput, List<Path> moreFiles, ProgressListener progress) {
+        ClusterLoader loader = Cluster.loader().withStore(store).withProgress(progress);
         loader = hpa == null ? loader : loader.withHpasAt(hpa);
         loader = namespace == null ? loader : loader.inNamespace(namespace);
         for (String kind : ignoredKinds) {

@@ -1,10 +1,10 @@
 package dev.stowage.cli;
 
+import dev.stowage.cli.internal.answer.Answer;
+import dev.stowage.cli.internal.answer.PlanAnswer;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Planner;
-import dev.stowage.cli.internal.answer.Answer;
-import dev.stowage.cli.internal.answer.PlanAnswer;
 import dev.stowage.snapshot.input.Cluster;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -79,7 +79,7 @@ abstract class Question implements Callable<Integer> {
     }
 
     Cluster load(InputStream standardInput) {
-        return input.load(standardInput, List.of());
+        return input.load(standardInput, List.of(), progress);
     }
 
     /** The settings that all commands share, to which each adds its own options. */
@@ -109,7 +109,7 @@ abstract class Question implements Callable<Integer> {
 
     /** Plays the manifests' rollouts, if there are any, for the answer to show and the gate to judge. */
     final void playRollouts(Settings settings, GroupOptions groups) {
-        ClusterSimulator simulator = new ClusterSimulator(settings)
+        ClusterSimulator simulator = new ClusterSimulator(settings.withProgress(ProgressListener.NONE))
                 .withGroups(groups::of)
                 .withProgress(state -> progress.report("Playing the rollouts", 0, 0));
         rollouts = loss.map(simulator::playRollouts)

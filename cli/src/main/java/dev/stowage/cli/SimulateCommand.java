@@ -66,7 +66,10 @@ final class SimulateCommand extends Question {
     }
 
     private ClusterSimulator simulator() {
-        ClusterSimulator simulator = new ClusterSimulator(autoscaler.applyTo(settings())).withGroups(groups::of);
+        // The run reports its own time, which each of its plans would otherwise draw over.
+        ClusterSimulator simulator = new ClusterSimulator(
+                        autoscaler.applyTo(settings().withProgress(ProgressListener.NONE)))
+                .withGroups(groups::of);
         return until == null ? simulator : simulator.until(until);
     }
 }

@@ -170,7 +170,14 @@ class CommandLineTest {
     @Test
     void aCommandsHelpHasItsOwnOptionsBeforeTheSharedOnes() {
         assertThat(Run.of("diff", "--help").out())
-                .containsSubsequence("Options:", "--max-added-nodes", "Input, and changes", "--scale", "Limits", "--cores-total", "--output");
+                .containsSubsequence(
+                        "Options:",
+                        "--max-added-nodes",
+                        "Input, and changes",
+                        "--scale",
+                        "Limits",
+                        "--cores-total",
+                        "--output");
     }
 
     @Test

@@ -2,13 +2,13 @@ package dev.stowage.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stowage.testdata.TestFiles;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.stowage.testdata.TestFiles;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -137,7 +137,8 @@ class DiffCommandTest {
         List<Run> runs = Pattern.compile("\\| stowage (diff .*?) >")
                 .matcher(Files.readString(TestFiles.root().resolve("docs/pipeline.md")))
                 .results()
-                .map(line -> Stream.of(line.group(1).split(" ")).map(word -> word.equals("cluster.json.gz") ? PLATFORM : word))
+                .map(line -> Stream.of(line.group(1).split(" "))
+                        .map(word -> word.equals("cluster.json.gz") ? PLATFORM : word))
                 .map(words -> Run.withInput(release, words.toArray()))
                 .toList();
 

@@ -46,31 +46,46 @@ class DrainCommandsTest {
         Run partial = Run.withInput(NODES, command, "-", option, "--fail-on-unplaced");
         assertThat(partial.status()).isEqualTo(1);
         assertThat(partial.out().lines().findFirst().orElseThrow()).contains("no answer");
-        assertThat(Run.withInput(NODES + RECORD, command, "-", option, "--fail-on-unplaced").status()).isZero();
+        assertThat(Run.withInput(NODES + RECORD, command, "-", option, "--fail-on-unplaced")
+                        .status())
+                .isZero();
     }
 
     @Test
     void assumingAPackingLetsGoANodeThatTheSchedulerWouldNotEmpty() {
         assertThat(Run.of("drain", PLATFORM, "--node=apps-a1").out()).contains("0 of 1 node can go", "--assume-packed");
-        assertThat(Run.of("drain", PLATFORM, "--node=apps-a1", "--assume-packed").out()).contains("1 of 1 node can go");
+        assertThat(Run.of("drain", PLATFORM, "--node=apps-a1", "--assume-packed")
+                        .out())
+                .contains("1 of 1 node can go");
     }
 
     @Test
     void anUpgradeLeavesOutTheControlPlaneUnlessItIsNamed() {
         JsonNode all = Run.withInput(NODES + POD, "upgrade", "-", "-o", "json").json();
-        assertThat(all.get("nodes")).extracting(node -> node.get("node").asString()).containsExactly("n1");
-        assertThat(Run.withInput(NODES + POD, "upgrade", "-", "--node=cp", "-o", "json").json().get("finishes").asBoolean()).isTrue();
+        assertThat(all.get("nodes"))
+                .extracting(node -> node.get("node").asString())
+                .containsExactly("n1");
+        assertThat(Run.withInput(NODES + POD, "upgrade", "-", "--node=cp", "-o", "json")
+                        .json()
+                        .get("finishes")
+                        .asBoolean())
+                .isTrue();
     }
 
     @ParameterizedTest
     @CsvSource({"--group=gpu, 0", "--group=apps, 1", "--max-surge=-1, 2", "--node=nowhere, 2"})
     void anUpgradesStatusTellsAHangFromBadUsage(String option, int status) {
-        assertThat(Run.of("upgrade", PLATFORM, option, "--fail-on-unplaced").status()).isEqualTo(status);
+        assertThat(Run.of("upgrade", PLATFORM, option, "--fail-on-unplaced").status())
+                .isEqualTo(status);
     }
 
     @Test
     void theNodesOfALostZoneAreNotOfferedForADrain() {
-        JsonNode drain = Run.of("drain", PLATFORM, "--lose-nodes=topology.kubernetes.io/zone=zone-a", "-o", "json").json();
-        assertThat(drain.get("nodes")).extracting(node -> node.get("node").asString()).contains("apps-b1").doesNotContain("apps-a1");
+        JsonNode drain = Run.of("drain", PLATFORM, "--lose-nodes=topology.kubernetes.io/zone=zone-a", "-o", "json")
+                .json();
+        assertThat(drain.get("nodes"))
+                .extracting(node -> node.get("node").asString())
+                .contains("apps-b1")
+                .doesNotContain("apps-a1");
     }
 }

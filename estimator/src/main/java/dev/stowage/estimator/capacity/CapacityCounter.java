@@ -79,6 +79,7 @@ public final class CapacityCounter {
         Packer packer = Packer.onExistingNodes(snapshot, runner, snapshot.listNodeInfos(), List.of(), budget);
         SortedMap<String, Integer> taken = new TreeMap<>();
         for (int count = 0; ; count++) {
+            settings.progress().report("Placing copies", count, 0);
             PodInfo pod = numbered.apply(FIRST_NUMBER + count).withState(PodState.PLANNED);
             Optional<String> node = count < MOST_PODS ? packer.placeCopy(pod) : Optional.empty();
             if (node.isEmpty()) {

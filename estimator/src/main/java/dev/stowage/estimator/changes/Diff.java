@@ -34,7 +34,7 @@ public final class Diff {
      *
      * @param addedCostPerHour empty if the group has no price
      */
-    public record GroupChange(String group, int addedNodes, Optional<BigDecimal> addedCostPerHour) {}
+    public record GroupDifference(String group, int addedNodes, Optional<BigDecimal> addedCostPerHour) {}
 
     private final Plan before;
     private final Plan after;
@@ -91,13 +91,13 @@ public final class Diff {
     }
 
     /** By name. */
-    public Vector<GroupChange> groups() {
+    public Vector<GroupDifference> groups() {
         return before.scaleUps()
                 .appendAll(after.scaleUps())
                 .map(scaleUp -> scaleUp.group().name())
                 .distinct()
                 .sorted()
-                .map(name -> new GroupChange(
+                .map(name -> new GroupDifference(
                         name,
                         nodes(after, name) - nodes(before, name),
                         cost(after, name).flatMap(is -> cost(before, name).map(is::subtract))))

@@ -73,6 +73,7 @@ final class Consolidation {
         RemovalQuota quota = RemovalQuota.before(draining, groups);
         Map<String, Judgement> judged = draining.snapshot().tryOut(() -> pack(ranked, staying, quota));
         if (!settings.assumesPacked()) {
+            settings.progress().report("Playing the scheduler", 0, 0);
             judged = new HoldingSet(draining, groups, ranked, quota).from(judged);
         }
         judged.putAll(spared);
@@ -127,6 +128,7 @@ final class Consolidation {
         Set<String> receivers = new HashSet<>();
         RemovalQuota quota = atFirst;
         for (NodeInfo node : ranked) {
+            settings.progress().report("Trying nodes", judged.size(), ranked.size());
             Vector<Obstacle> blockers = quota.against(node);
             if (receivers.contains(node.name())) {
                 blockers = blockers.append(Obstacle.of(Obstacle.Reason.RECEIVES_PODS, "takes pods from nodes that go"));

@@ -37,7 +37,8 @@ public final class NodeGroups {
                 groups.filter(group -> group.statedPrice().isPresent()));
     }
 
-    private NodeGroups(Vector<NodeGroup> groups, Vector<String> warnings, MachineMaker machines, Vector<NodeGroup> priced) {
+    private NodeGroups(
+            Vector<NodeGroup> groups, Vector<String> warnings, MachineMaker machines, Vector<NodeGroup> priced) {
         this.groups = groups;
         this.warnings = warnings;
         this.machines = machines;
@@ -86,7 +87,8 @@ public final class NodeGroups {
 
     /** What a node costs, whether it exists or is planned. Empty if that is not known, which never means that it is free. */
     public Optional<BigDecimal> priceOf(NodeSpec node) {
-        return statedPriceOf(node).or(() -> typeOf(node).flatMap(type -> NodePrices.of(type, node.labels()::get, node)));
+        return statedPriceOf(node)
+                .or(() -> typeOf(node).flatMap(type -> NodePrices.of(type, node.labels()::get, node)));
     }
 
     private Optional<BigDecimal> statedPriceOf(NodeSpec node) {

@@ -1,6 +1,5 @@
 package dev.stowage.estimator.groups;
 
-import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.estimator.catalogue.Cloud;
 import dev.stowage.estimator.catalogue.InstanceType;
 import dev.stowage.estimator.internal.Accelerators;
@@ -16,6 +15,7 @@ import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Requirement;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
@@ -192,9 +192,11 @@ final class PoolListings {
                 .map(Requirement::key)
                 .distinct()
                 .filter(key -> typeLabels.sets(key) && all.forAll(type -> typeLabels.value(type, key) == null))
-                .forEach(key -> warnings.accept("cannot tell which types have the " + key + " that pods ask for, since the catalogue does not give it; add it with --catalogue"));
+                .forEach(key -> warnings.accept("cannot tell which types have the " + key
+                        + " that pods ask for, since the catalogue does not give it; add it with --catalogue"));
         if (pending.stream().anyMatch(pod -> !pod.claims().isEmpty())) {
-            warnings.accept("has DRA devices only on the types that the cluster already runs, and by default Karpenter launches no node for a pod with resource claims");
+            warnings.accept(
+                    "has DRA devices only on the types that the cluster already runs, and by default Karpenter launches no node for a pod with resource claims");
         }
     }
 

@@ -1,8 +1,5 @@
 package dev.stowage.estimator.groups;
 
-import java.util.IdentityHashMap;
-import java.util.Collections;
-import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.estimator.catalogue.Cloud;
 import dev.stowage.estimator.internal.karpenter.NodeClassSpec;
 import dev.stowage.estimator.internal.karpenter.NodePoolSpec;
@@ -11,9 +8,12 @@ import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.NodeSelector;
+import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Requirement;
 import dev.stowage.snapshot.storage.NodeCsiDriver;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -160,7 +160,8 @@ final class PoolPlaces {
     static List<String> valuesNamed(Cluster cluster, String key) {
         return requirementsOf(Stream.concat(
                         cluster.pendingPods().stream(),
-                        cluster.state().nodes().stream().flatMap(node -> node.pods().toJavaStream())))
+                        cluster.state().nodes().stream()
+                                .flatMap(node -> node.pods().toJavaStream())))
                 .filter(rule -> rule.key().equals(key) && rule.operator() == Requirement.Operator.IN)
                 .flatMap(rule -> rule.values().stream())
                 .distinct()
@@ -170,7 +171,10 @@ final class PoolPlaces {
     /** What the pods require of a node's labels. A DaemonSet's pod asks for no node. */
     static Stream<Requirement> requirementsOf(Stream<PodInfo> pods) {
         Set<NodeRules> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        return pods.filter(pod -> !pod.isDaemon()).map(pod -> pod.shape().nodeRules()).filter(seen::add).flatMap(PoolPlaces::requirements);
+        return pods.filter(pod -> !pod.isDaemon())
+                .map(pod -> pod.shape().nodeRules())
+                .filter(seen::add)
+                .flatMap(PoolPlaces::requirements);
     }
 
     private static Stream<Requirement> requirements(NodeRules rules) {

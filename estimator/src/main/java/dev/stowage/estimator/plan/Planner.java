@@ -10,6 +10,7 @@ import dev.stowage.simulator.loop.SchedulerRun;
 import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
@@ -85,6 +86,8 @@ public final class Planner {
     }
 
     public Plan plan(Cluster cluster, NodeGroups groups) {
+        settings.progress()
+                .report("Packing " + Phrases.count(cluster.pendingPods().size(), "pod"), 0, 0);
         return new Planner(settings.at(cluster))
                 .plan(cluster, cluster.snapshot(), cluster.pendingPods(), groups.all())
                 .about(cluster, groups);

@@ -27,6 +27,8 @@ import java.util.Set;
 
 /** A plan that promises only what kube-scheduler's own choices bind. It has {@link Planning} pack whatever they strand. */
 final class ScheduledPlanning {
+    private static final String CHECKING = "Playing the scheduler";
+
     private final SchedulerRun scheduler;
     private final Vector<NodeGroup> groups;
     private final Settings settings;
@@ -83,6 +85,7 @@ final class ScheduledPlanning {
 
     /** Plays the pods, and lists the withdrawn ones as unplaced too. */
     private Plan planWithout(Vector<PodInfo> pods, Vector<Unplaced> withdrawn) {
+        settings.progress().report(CHECKING, 0, 0);
         Rollout rollout =
                 WaveSearch.run(scheduler, settings.runner(), start, pods.toJavaList(), packed.nodes(), this::nodesFor);
         Trial shown = rollout.shown();
@@ -135,6 +138,11 @@ final class ScheduledPlanning {
     }
 
     private WaveSearch.Packing nodesFor(Trial trial) {
+        settings.progress()
+                .report(
+                        CHECKING,
+                        trial.bound().size(),
+                        trial.bound().size() + trial.stranded().size());
         Vector<SchedulerRun.Stranded> asking = Vector.ofAll(trial.stranded())
                 .reject(left -> hasFailed(left) || hopeless.contains(left.pod().key()));
         boolean asAtFirst = trial.cluster().nodes().size() == start.nodes().size()

@@ -1,8 +1,5 @@
 package dev.stowage.estimator.timeline;
 
-import dev.stowage.snapshot.internal.kinds.ObjectId;
-import dev.stowage.snapshot.model.PodInfo;
-import java.util.Set;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.estimator.groups.NodeGroups;
@@ -12,11 +9,14 @@ import dev.stowage.estimator.internal.timeline.script.Script;
 import dev.stowage.estimator.internal.timeline.script.Timeline;
 import dev.stowage.estimator.internal.timeline.world.SimulationRun;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.kinds.ObjectId;
 import dev.stowage.snapshot.internal.state.ClusterContents;
+import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -102,18 +102,27 @@ public final class ClusterSimulator {
             return Optional.empty();
         }
         Settings growing = settings.withoutScaleDown();
-Vector<PodInfo> unbound = Vector.ofAll(start.unbound());
-Set<ObjectId> rollouts = Set.copyOf(start.notes().outcome().rollouts());
-Vector<PodInfo> rolled = unbound.filter(pod -> start.objects().controllerOf(pod).filter(rollouts::contains).isPresent());
+        Vector<PodInfo> unbound = Vector.ofAll(start.unbound());
+        Set<ObjectId> rollouts = Set.copyOf(start.notes().outcome().rollouts());
+        Vector<PodInfo> rolled = unbound.filter(pod ->
+                start.objects().controllerOf(pod).filter(rollouts::contains).isPresent());
 
-ClusterContents others = start.withState(start.state(), unbound.removeAll(rolled).asJava());
-Script script = new Script(others, List.of(), grouping);
-SimulationRun first = new SimulationRun(others.asCluster(), script, growing, lostNodes, Optional.empty(), progress);
-first.play(Optional.empty());
+        ClusterContents others =
+                start.withState(start.state(), unbound.removeAll(rolled).asJava());
+        Script script = new Script(others, List.of(), grouping);
+        SimulationRun first =
+                new SimulationRun(others.asCluster(), script, growing, lostNodes, Optional.empty(), progress);
+        first.play(Optional.empty());
 
-ClusterContents settled = first.contents();
-Cluster then = settled.withState(settled.state(), rolled.prependAll(settled.unbound()).distinctBy(PodInfo::key).asJava()).withNotes(start.notes()).asCluster();
-return Optional.of(new SimulationRun(then, script, growing, Vector.empty(), trace, progress).play(until));
+        ClusterContents settled = first.contents();
+        Cluster then = settled.withState(
+                        settled.state(),
+                        rolled.prependAll(settled.unbound())
+                                .distinctBy(PodInfo::key)
+                                .asJava())
+                .withNotes(start.notes())
+                .asCluster();
+        return Optional.of(new SimulationRun(then, script, growing, Vector.empty(), trace, progress).play(until));
     }
 
     /**

@@ -70,8 +70,7 @@ public final class Upgrader {
         Rehearsal rehearsal = new Rehearsal(cluster, settings, rules);
         Replacements replacements = new Replacements(cluster, groups, order);
         return rehearsal.plays().stream()
-                .map(play ->
-                        new Upgrading(cluster, settings, rules, rehearsal, play, replacements).replace(maxSurge))
+                .map(play -> new Upgrading(cluster, settings, rules, rehearsal, play, replacements).replace(maxSurge))
                 .max(WORST_LAST)
                 .orElseThrow();
     }

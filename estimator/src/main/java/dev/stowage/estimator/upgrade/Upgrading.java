@@ -199,7 +199,8 @@ final class Upgrading {
                 waiting.put(pod.key(), new Waiting(replacement, old, becomesReady));
             }
         }
-        scheduler.place(waiting.values().stream().map(Waiting::pod).toList(), old.node)
+        scheduler
+                .place(waiting.values().stream().map(Waiting::pod).toList(), old.node)
                 .placed()
                 .forEach(this::start);
     }
@@ -218,7 +219,9 @@ final class Upgrading {
     /** Whether one more new node in its old node's group would take the pod. If not, the pod blocks its old node. */
     private boolean lacksOnlyRoom(Waiting left) {
         Moves moves = snapshot.tryOut(() -> {
-            replacements.addSpares(snapshot, settings.runner(), left.from().node.name()).forEach(scheduler::opened);
+            replacements
+                    .addSpares(snapshot, settings.runner(), left.from().node.name())
+                    .forEach(scheduler::opened);
             return scheduler.place(List.of(left.pod()), left.from().node);
         });
         block(left.from(), moves, "change the pod or its volume, so that a new node takes it");

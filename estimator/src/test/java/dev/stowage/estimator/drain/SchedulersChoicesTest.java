@@ -4,18 +4,18 @@ import static dev.stowage.testdata.Nodes.node;
 import static dev.stowage.testdata.Pods.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.simulator.config.SchedulerConfiguration;
+import dev.stowage.simulator.loop.SchedulerRun;
+import dev.stowage.simulator.loop.Siblings;
+import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.testdata.Pods;
 import java.util.List;
-import dev.stowage.estimator.Assignment;
-import dev.stowage.snapshot.ClusterSnapshot;
-import dev.stowage.snapshot.input.Cluster;
-import dev.stowage.simulator.config.SchedulerConfiguration;
-import dev.stowage.simulator.loop.SchedulerRun;
-import dev.stowage.simulator.loop.Siblings;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,12 +97,20 @@ class SchedulersChoicesTest extends DrainFixture {
 
         Drain drain = new Drainer().together(cluster, leaving);
 
-        assertThat(PACKED.together(cluster, leaving).removable().size()).isGreaterThan(drain.removable().size());
+        assertThat(PACKED.together(cluster, leaving).removable().size())
+                .isGreaterThan(drain.removable().size());
         assertThat(drain.removable()).hasSizeGreaterThan(200);
-        List<PodInfo> smallestFirst = drain.removable().flatMap(NodeDrain::moves).map(Assignment::pod).sortBy(pod -> pod.shape().requests().milliCpu()).toJavaList();
+        List<PodInfo> smallestFirst = drain.removable()
+                .flatMap(NodeDrain::moves)
+                .map(Assignment::pod)
+                .sortBy(pod -> pod.shape().requests().milliCpu())
+                .toJavaList();
         ClusterSnapshot snapshot = cluster.snapshot();
         leaving.forEach(snapshot::removeNodeInfo);
-        assertThat(new SchedulerRun(SchedulerConfiguration.defaults(), Siblings.of(cluster)).play(snapshot, smallestFirst).stranded()).isEmpty();
+        assertThat(new SchedulerRun(SchedulerConfiguration.defaults(), Siblings.of(cluster))
+                        .play(snapshot, smallestFirst)
+                        .stranded())
+                .isEmpty();
     }
 
     @Test

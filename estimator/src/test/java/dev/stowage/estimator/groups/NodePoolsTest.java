@@ -1,6 +1,5 @@
 package dev.stowage.estimator.groups;
 
-import dev.stowage.estimator.Settings;
 import static dev.stowage.estimator.groups.Inputs.cluster;
 import static dev.stowage.estimator.groups.Inputs.daemonSet;
 import static dev.stowage.estimator.groups.Inputs.groups;
@@ -9,6 +8,7 @@ import static dev.stowage.estimator.groups.Inputs.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.estimator.timeline.ClusterSimulator;
@@ -182,21 +182,25 @@ class NodePoolsTest {
 
     @Test
     void enoughTypesMustBeAbleToHoldEachNodesPods() {
-        String twoFamilies = pool(in("node.kubernetes.io/instance-type", "c5.large, m5.large, m5.4xlarge") + "," + ON_DEMAND + ","
-                + ONE_ZONE + ",{key: " + AWS + "family, operator: Exists, minValues: 2}");
+        String twoFamilies = pool(in("node.kubernetes.io/instance-type", "c5.large, m5.large, m5.4xlarge") + ","
+                + ON_DEMAND + "," + ONE_ZONE + ",{key: " + AWS + "family, operator: Exists, minValues: 2}");
         // The scheduler knows no minValues, and would bind the picky pod to an m5 that is bought for another.
-        Plan plan = new Planner(Settings.defaults().assumePacked()).plan(cluster(
-                twoFamilies,
-                pod("a", "cpu: 100m, memory: 2Gi", ""),
-                pod("b", "cpu: 100m, memory: 2Gi", ""),
-                pod("large", "cpu: 8", ""),
-                pod("picky", "cpu: 100m", "nodeSelector: {" + AWS + "family: m5}")));
+        Plan plan = new Planner(Settings.defaults().assumePacked())
+                .plan(cluster(
+                        twoFamilies,
+                        pod("a", "cpu: 100m, memory: 2Gi", ""),
+                        pod("b", "cpu: 100m, memory: 2Gi", ""),
+                        pod("large", "cpu: 8", ""),
+                        pod("picky", "cpu: 100m", "nodeSelector: {" + AWS + "family: m5}")));
 
-        assertThat(plan.nodes()).as("one m5.large would hold both, but no c5 would").isEqualTo(2);
+        assertThat(plan.nodes())
+                .as("one m5.large would hold both, but no c5 would")
+                .isEqualTo(2);
         assertThat(plan.unplaced().flatMap(unplaced -> unplaced.pods()))
                 .extracting(pod -> pod.name())
                 .containsExactlyInAnyOrder("large", "picky");
-        assertThat(plan.unplaced()).allSatisfy(unplaced -> assertThat(unplaced.toString()).contains("minValues of 2"));
+        assertThat(plan.unplaced())
+                .allSatisfy(unplaced -> assertThat(unplaced.toString()).contains("minValues of 2"));
     }
 
     @ParameterizedTest
@@ -207,10 +211,14 @@ class NodePoolsTest {
     })
     void otherProvidersPoolsHaveTheirOwnLabels(String apiGroup, String kind, String key, String value, String type) {
         Plan plan = plan(
-                pool(in(key, value)).replace("group: karpenter.k8s.aws, kind: EC2NodeClass", "group: " + apiGroup + ", kind: " + kind),
+                pool(in(key, value))
+                        .replace(
+                                "group: karpenter.k8s.aws, kind: EC2NodeClass",
+                                "group: " + apiGroup + ", kind: " + kind),
                 pod("a", "cpu: 1, memory: 1500Mi", ""));
 
-        assertThat(plan.scaleUps().single().newNodes().single().offering().instanceType()).contains(type);
+        assertThat(plan.scaleUps().single().newNodes().single().offering().instanceType())
+                .contains(type);
     }
 
     @Test
@@ -270,13 +278,17 @@ class NodePoolsTest {
         NodeGroups groups = groups(
                 pool(in(AWS + "family", "m5, q1") + ",{key: " + AWS
                         + "network-bandwidth, operator: NotIn, values: ['1']}"),
-                nodeClass("capacityReservationSelectorTerms: [{id: r}]", ""), pod("a", "cpu: 1", "nodeSelector: {" + AWS + "ebs-bandwidth: '1'}"));
+                nodeClass("capacityReservationSelectorTerms: [{id: r}]", ""),
+                pod("a", "cpu: 1", "nodeSelector: {" + AWS + "ebs-bandwidth: '1'}"));
 
         assertThat(String.join("\n", groups.warnings()))
                 .contains(
                         "instance-family q1, which the catalogue lacks",
                         "network-bandwidth, which the catalogue does not give")
-                .contains("ebs-bandwidth that pods ask for", "capacity reservations", "is taken to have the zones us-east-1a, us-east-1b, us-east-1c");
+                .contains(
+                        "ebs-bandwidth that pods ask for",
+                        "capacity reservations",
+                        "is taken to have the zones us-east-1a, us-east-1b, us-east-1c");
     }
 
     @Test

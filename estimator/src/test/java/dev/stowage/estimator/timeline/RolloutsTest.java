@@ -145,17 +145,23 @@ class RolloutsTest {
     }
 
     @Test
-void theNodesOfPodsThatWerePendingAnywayAreNotTheRollouts() {
-String running = pod("web-a-1", 1, "uid: p, labels: {app: web, pod-template-hash: a}, ownerReferences: [{kind: ReplicaSet, name: web-a, controller: true}]", "nodeName: n1");
-Cluster cluster = Story.of(node("n1", 4), group("g", ""), running, web("", 1, "v2"), pod("big", 4)).cluster();
+    void theNodesOfPodsThatWerePendingAnywayAreNotTheRollouts() {
+        String running = pod(
+                "web-a-1",
+                1,
+                "uid: p, labels: {app: web, pod-template-hash: a}, ownerReferences: [{kind: ReplicaSet, name: web-a, controller: true}]",
+                "nodeName: n1");
+        Cluster cluster = Story.of(node("n1", 4), group("g", ""), running, web("", 1, "v2"), pod("big", 4))
+                .cluster();
 
-Simulation run = new ClusterSimulator().playRollouts(cluster).orElseThrow();
+        Simulation run = new ClusterSimulator().playRollouts(cluster).orElseThrow();
 
-assertThat(outcome(run)).isEqualTo("done new=1 old=0 waiting=0");
-assertThat(run.nodesAdded()).isZero();
-}
+        assertThat(outcome(run)).isEqualTo("done new=1 old=0 waiting=0");
+        assertThat(run.nodesAdded()).isZero();
+    }
 
-@Test void admissionObjectsCountFromTheEventThatAppliesThemToTheOneThatDeletesThem() {
+    @Test
+    void admissionObjectsCountFromTheEventThatAppliesThemToTheOneThatDeletesThem() {
         Simulation run = Story.of(node("n1", 4))
                 .apply(
                         "1m",

@@ -92,9 +92,12 @@ class UpgraderTest extends DrainFixture {
         objects.clear();
         String[] names = IntStream.range(0, 1500).mapToObj(i -> "old-" + i).toArray(String[]::new);
         for (String name : names) {
-            given(node(name).pool("pool").build(), pod("web-" + name).cpu("3").on(name).build());
+            given(
+                    node(name).pool("pool").build(),
+                    pod("web-" + name).cpu("3").on(name).build());
         }
-        assertThat(upgrade(1, names).nodes()).allMatch(node -> node.moves().single().node().equals(node.replacement()));
+        assertThat(upgrade(1, names).nodes())
+                .allMatch(node -> node.moves().single().node().equals(node.replacement()));
     }
 
     @Test

@@ -44,7 +44,7 @@ public record DiffAnswer(Diff diff) implements Answer {
                 .put("addedRequests", change.addedRequests().toJavaMap(LinkedHashMap::new, entry -> entry));
     }
 
-    private static Tree group(Diff.GroupChange change) {
+    private static Tree group(Diff.GroupDifference change) {
         return new Tree()
                 .put("group", change.group())
                 .put("addedNodes", change.addedNodes())

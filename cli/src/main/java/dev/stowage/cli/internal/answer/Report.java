@@ -72,8 +72,12 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss, Op
                 .section(
                         "Not evaluated, and so in no figure",
                         Block.items(objects()
-                                .map(entry ->
-                                        new Block.Item("NotEvaluated", entry.object(), Vector.of(entry.reason())))),
+                                .map(entry -> new Block.Item(
+                                        "NotEvaluated",
+                                        entry.object(),
+                                        Vector.of(
+                                                entry.reason(),
+                                                "to go on without it: --ignore-kind " + entry.kind())))),
                         PodBlocks.notEvaluated(answer.notEvaluated()));
         answer.notEvaluatedByGroup()
                 .forEach((group, entries) ->

@@ -45,7 +45,11 @@ public record RolloutReport(Simulation run, boolean isOwnRun) {
     void addTo(Document document) {
         failure().ifPresent(why -> document.caveat("But " + why + "."));
         if (isOwnRun && run.nodesAdded() > 0) {
-            document.caveat("Getting through the rollouts takes " + Phrases.count(run.nodesAdded(), "new node") + ", whether or not needed afterwards: " + grownGroups().map(group -> addedTo(group) + " of " + group).mkString(", ") + ".");
+            document.caveat("Getting through the rollouts takes " + Phrases.count(run.nodesAdded(), "new node")
+                    + ", whether or not needed afterwards: "
+                    + grownGroups()
+                            .map(group -> addedTo(group) + " of " + group)
+                            .mkString(", ") + ".");
         }
         Table table = new Table("Workload", "Strategy", "Finishes", "Updated", "Old", "Waiting");
         run.rollouts()

@@ -112,8 +112,18 @@ final class AmpleRoom {
                 .mapToObj(i -> snapshot.nodeInfo(witnesses.get(i % witnesses.size())))
                 .filter(Cordon::isOpen)
                 .toList();
-        return scheduler.schedule(snapshot, choice.pod(), sample).node()
-                .or(() -> scheduler.schedule(snapshot, choice.pod(), witnesses.stream().map(snapshot::nodeInfo).filter(Cordon::isOpen).toList()).node())
+        return scheduler
+                .schedule(snapshot, choice.pod(), sample)
+                .node()
+                .or(() -> scheduler
+                        .schedule(
+                                snapshot,
+                                choice.pod(),
+                                witnesses.stream()
+                                        .map(snapshot::nodeInfo)
+                                        .filter(Cordon::isOpen)
+                                        .toList())
+                        .node())
                 .map(node -> new Assignment(choice.pod(), node));
     }
 

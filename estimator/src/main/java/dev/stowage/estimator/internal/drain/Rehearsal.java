@@ -3,6 +3,7 @@ package dev.stowage.estimator.internal.drain;
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.drain.Obstacle;
+import dev.stowage.estimator.internal.drain.ScheduledMoves.Play;
 import dev.stowage.simulator.loop.SchedulerRun;
 import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
@@ -10,6 +11,7 @@ import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.Vector;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,11 +19,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Consumer;
 import java.util.Set;
-import dev.stowage.snapshot.model.Resources;
-import dev.stowage.estimator.internal.drain.ScheduledMoves.Play;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -98,7 +98,9 @@ public final class Rehearsal {
     }
 
     private static int podsOn(ClusterSnapshot snapshot, List<String> nodes) {
-        return nodes.stream().mapToInt(name -> snapshot.nodeInfo(name).pods().size()).sum();
+        return nodes.stream()
+                .mapToInt(name -> snapshot.nodeInfo(name).pods().size())
+                .sum();
     }
 
     /** Lets the scheduler bind what it can of some pending pods, without preempting, and leaves them in the snapshot. */
@@ -158,7 +160,9 @@ public final class Rehearsal {
 
     private static List<NodeInfo> staying(ClusterSnapshot snapshot, List<String> nodes) {
         Set<String> leaving = Set.copyOf(nodes);
-        return snapshot.listNodeInfos().stream().filter(node -> !leaving.contains(node.name())).toList();
+        return snapshot.listNodeInfos().stream()
+                .filter(node -> !leaving.contains(node.name()))
+                .toList();
     }
 
     private static Rehearsed byNode(ClusterSnapshot snapshot, List<String> nodes, Moves all) {
@@ -213,7 +217,9 @@ public final class Rehearsal {
             }
         }
         int count = Math.min(failing.size(), Math.max((int) lacking, nodes.size() / 100) + 1);
-        List<String> named = IntStream.rangeClosed(1, count).mapToObj(i -> failing.get(i * failing.size() / count - 1)).toList();
+        List<String> named = IntStream.rangeClosed(1, count)
+                .mapToObj(i -> failing.get(i * failing.size() / count - 1))
+                .toList();
         return byNode(snapshot, named, stranded);
     }
 

@@ -32,7 +32,12 @@ public final class ScheduledMoves {
     private final Optional<Shortlist> shortlist;
 
     ScheduledMoves(
-            ClusterSnapshot snapshot, SchedulerConfiguration configuration, Siblings siblings, EvictionRules rules, Play play, int pods) {
+            ClusterSnapshot snapshot,
+            SchedulerConfiguration configuration,
+            Siblings siblings,
+            EvictionRules rules,
+            Play play,
+            int pods) {
         this.snapshot = snapshot;
         this.configuration = configuration;
         this.rules = rules;
@@ -78,8 +83,10 @@ public final class ScheduledMoves {
         long seed = (long) play.seed() * left.name().hashCode();
         List<PodInfo> queue = play.order().queue(pods, left.spec().allocatable(), seed);
         List<Assignment> bound = new ArrayList<>();
-        List<PodInfo> stranded = shortlist.map(list -> list.bind(queue, bound)).orElseGet(() -> bind(queue, seed, bound));
-        return Objections.explain(snapshot, configuration.runner(), bound, stranded).inOrder(play.order());
+        List<PodInfo> stranded =
+                shortlist.map(list -> list.bind(queue, bound)).orElseGet(() -> bind(queue, seed, bound));
+        return Objections.explain(snapshot, configuration.runner(), bound, stranded)
+                .inOrder(play.order());
     }
 
     private List<PodInfo> bind(List<PodInfo> queue, long seed, List<Assignment> bound) {

@@ -81,13 +81,16 @@ final class Shortlist {
         for (PodInfo pod : queue) {
             Replica replica = new Replica(pod.namespace(), pod.labels(), pod.shape());
             boolean isPlain = pod.volumes().isEmpty() && pod.claims().isEmpty();
-            Optional<String> node = isPlain && !failed.isEmpty() && failed.contains(replica) ? Optional.empty() : bind(pod);
+            Optional<String> node =
+                    isPlain && !failed.isEmpty() && failed.contains(replica) ? Optional.empty() : bind(pod);
             node.ifPresentOrElse(name -> bound.add(new Assignment(pod, name)), () -> left.add(pod));
             if (node.isEmpty() && isPlain) {
                 failed.add(replica);
             }
         }
-        return left.size() == queue.size() || left.stream().noneMatch(PackedMoves::canBeHelped) ? left : bind(left, bound);
+        return left.size() == queue.size() || left.stream().noneMatch(PackedMoves::canBeHelped)
+                ? left
+                : bind(left, bound);
     }
 
     private Optional<String> bind(PodInfo pod) {

@@ -40,14 +40,16 @@ public final class MinValues implements BuiltInFilter {
     }
 
     /** The runner, with this filter if any of the groups needs it. */
-    public static SchedulerPluginRunner addTo(SchedulerPluginRunner runner, List<NodeGroup> groups, List<NodeInfo> existing) {
+    public static SchedulerPluginRunner addTo(
+            SchedulerPluginRunner runner, List<NodeGroup> groups, List<NodeInfo> existing) {
         List<Pool> pools = groups.stream()
                 .filter(group -> !group.minValues().isEmpty())
                 .map(group -> new Pool(
                         group,
                         group.offerings()
                                 .toJavaStream()
-                                .sorted(Comparator.comparingLong(offering -> -offering.allocatable().memory()))
+                                .sorted(Comparator.comparingLong(
+                                        offering -> -offering.allocatable().memory()))
                                 .map(offering -> new Choice(offering, offering.daemonRequests()))
                                 .toList()))
                 .toList();
@@ -56,7 +58,9 @@ public final class MinValues implements BuiltInFilter {
 
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
-        return pod.isDaemon() || pod.isMirror() ? ClassWideFilter.SKIP_CLASS : (ClassWideFilter) node -> judge(pod, node);
+        return pod.isDaemon() || pod.isMirror()
+                ? ClassWideFilter.SKIP_CLASS
+                : (ClassWideFilter) node -> judge(pod, node);
     }
 
     private Verdict judge(PodInfo pod, NodeInfo node) {
@@ -82,7 +86,10 @@ public final class MinValues implements BuiltInFilter {
             for (int i = 0; i < pool.choices().size() && values.size() < least.getValue(); i++) {
                 Choice choice = pool.choices().get(i);
                 String value = choice.offering().label(least.getKey());
-                if (value != null && !values.contains(value) && holds(choice, load) && rules.stream().allMatch(choice.offering()::admits)) {
+                if (value != null
+                        && !values.contains(value)
+                        && holds(choice, load)
+                        && rules.stream().allMatch(choice.offering()::admits)) {
                     values.add(value);
                 }
             }
@@ -98,7 +105,8 @@ public final class MinValues implements BuiltInFilter {
 
     private static boolean holds(Choice choice, Resources load) {
         for (int i = 0; i < load.size(); i++) {
-            long free = choice.offering().allocatable().amountAt(load, i) - choice.daemons().amountAt(load, i);
+            long free = choice.offering().allocatable().amountAt(load, i)
+                    - choice.daemons().amountAt(load, i);
             if (load.amountAt(i) > Math.max(0, free)) {
                 return false;
             }

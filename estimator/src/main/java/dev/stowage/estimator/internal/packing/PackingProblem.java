@@ -1,12 +1,12 @@
 package dev.stowage.estimator.internal.packing;
 
-import dev.stowage.estimator.internal.offerings.MinValues;
 import static java.util.Objects.requireNonNull;
 
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.offerings.Costs;
 import dev.stowage.estimator.internal.offerings.Limits;
+import dev.stowage.estimator.internal.offerings.MinValues;
 import dev.stowage.estimator.internal.offerings.Shortlist;
 import dev.stowage.estimator.internal.offerings.Topologies;
 import dev.stowage.simulator.SchedulerPluginRunner;

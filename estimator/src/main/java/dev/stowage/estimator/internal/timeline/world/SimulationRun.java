@@ -86,9 +86,11 @@ public final class SimulationRun {
     }
 
     /** The cluster as the run has left it. */
-public ClusterContents contents() { return world.state().contents(); }
+    public ClusterContents contents() {
+        return world.state().contents();
+    }
 
-private void play(Script.Step step) {
+    private void play(Script.Step step) {
         played++;
         world.play(step);
     }
