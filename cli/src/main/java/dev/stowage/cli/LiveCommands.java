@@ -1,5 +1,6 @@
 package dev.stowage.cli;
 
+import java.util.function.Consumer;
 import dev.stowage.controller.autoscaler.Autoscaler;
 import dev.stowage.controller.internal.connection.Connections;
 import dev.stowage.controller.internal.dump.ClusterDump;
@@ -35,12 +36,15 @@ final class LiveCommands {
 
     static void dump(DumpCommand command, Console console) {
         try (KubernetesClient client = connect(command.connection.kubeconfig, command.connection.context)) {
-            ClusterDump dump = new ClusterDump(client, note -> {
+            Consumer<String> notes = note -> {
                 console.complain(note);
                 console.err().flush();
-            });
-            Map<String, Integer> saved =
-                    command.file.toString().equals("-") ? dump.writeTo(console.out()) : save(dump, command.file);
+            };
+            Map<String, Integer> saved;
+            try (ProgressLine progress = ProgressLine.on(console)) {
+                ClusterDump dump = new ClusterDump(client, notes, progress);
+                saved = command.file.toString().equals("-") ? dump.writeTo(console.out()) : save(dump, command.file);
+            }
             if (console.out().checkError()) {
                 throw new InputException("cannot write to standard output");
             }

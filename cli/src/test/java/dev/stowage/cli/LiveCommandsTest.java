@@ -158,10 +158,10 @@ class LiveCommandsTest {
         DumpRecord record = DumpRecord.of(Cluster.read(List.of(TestFiles.containing(run.out()))));
         assertThat(record.missing()).containsExactly("Pod");
         assertThat(record.listed("PodDisruptionBudget")).isTrue();
-        assertThat(Cluster.read(List.of(TestFiles.containing(run.out()))).objectsNotEvaluated())
-                .singleElement()
-                .satisfies(doubt -> assertThat(doubt.kind()).isEqualTo("Pod"));
-        assertThat(Run.withInput(run.out(), "plan", "-").out()).contains("the dump could not list these kinds");
+        Run gate = Run.withInput(run.out(), "plan", "-", "--fail-on-unplaced");
+        assertThat(gate.out().lines().findFirst().orElseThrow()).containsIgnoringCase("incomplete");
+        assertThat(gate.out()).contains("the dump could not list these kinds");
+        assertThat(gate.status()).isEqualTo(1);
     }
 
     @Test

@@ -221,7 +221,9 @@ public final class ClusterApiProvider implements NodeProvider {
                 management.annotate(other, other.deleteAnnotation(), null);
             }
         }
-        management.annotate(machine, machine.deleteAnnotation(), MARK);
+        if (!isMarked(machine)) {
+            management.annotate(machine, machine.deleteAnnotation(), MARK);
+        }
         try {
             lower(group);
         } catch (RuntimeException failure) {

@@ -1,5 +1,6 @@
 package dev.stowage.controller.autoscaler;
 
+import dev.stowage.snapshot.ProgressListener;
 import static dev.stowage.controller.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -171,7 +172,7 @@ class ClusterApiIT {
                 .allMatch(machine -> machine.get("status", "nodeRef") != null));
         StringWriter dump = new StringWriter();
         try (KubernetesClient client = ControlPlane.connect(kubeconfig)) {
-            new ClusterDump(client, note -> {}).writeTo(dump);
+            new ClusterDump(client, note -> {}, ProgressListener.NONE).writeTo(dump);
         }
 
         NodeGroup group = NodeGroups.of(Cluster.read(List.of(TestFiles.containing(dump.toString()))))

@@ -1,5 +1,6 @@
 package dev.stowage.controller.live;
 
+import dev.stowage.snapshot.ProgressListener;
 import static dev.stowage.controller.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -93,7 +94,7 @@ class ClusterWatchIT {
                             .map(entry -> entry.pod().name()))
                     .containsExactly("train");
             List<String> notes = new ArrayList<>();
-            new ClusterDump(client, notes::add).writeTo(new StringWriter());
+            new ClusterDump(client, notes::add, ProgressListener.NONE).writeTo(new StringWriter());
             assertThat(notes).singleElement().asString().contains("no resource.k8s.io");
 
             PLANE.restartApiServer();
@@ -123,7 +124,7 @@ class ClusterWatchIT {
         LiveSnapshot live = new LiveSnapshot();
         try (ClusterWatch watch = ClusterWatch.start(PLANE.admin(), live)) {
             StringWriter dump = new StringWriter();
-            new ClusterDump(PLANE.admin(), note -> {}).writeTo(dump);
+            new ClusterDump(PLANE.admin(), note -> {}, ProgressListener.NONE).writeTo(dump);
 
             assertThat(watch.awaitSync(Duration.ofMinutes(3))).isTrue();
             assertThat(slicesOf(live.view().cluster())).hasSize(1).isEqualTo(slices);

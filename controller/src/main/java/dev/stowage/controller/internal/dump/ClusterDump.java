@@ -1,5 +1,6 @@
 package dev.stowage.controller.internal.dump;
 
+import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.controller.internal.ApiReader;
 import dev.stowage.controller.internal.Listings;
 import dev.stowage.controller.internal.connection.Connections;
@@ -27,15 +28,17 @@ public final class ClusterDump {
     private final KubernetesClient client;
     private final ApiReader reader;
     private final Consumer<String> notes;
+    private final ProgressListener progress;
     private final Listings listings = new Listings();
     private final Map<String, Integer> counts = new TreeMap<>();
 
-    /** The listener is told at once of each wait, and of each kind that is missing. */
-    public ClusterDump(KubernetesClient client, Consumer<String> notes) {
-        this(client, notes, ApiReader.PAGE);
+    /** The notes tell at once of each wait, and of each kind that is missing. */
+    public ClusterDump(KubernetesClient client, Consumer<String> notes, ProgressListener progress) {
+        this(client, notes, progress, ApiReader.PAGE);
     }
 
-    ClusterDump(KubernetesClient client, Consumer<String> notes, long pageSize) {
+    ClusterDump(KubernetesClient client, Consumer<String> notes, ProgressListener progress, long pageSize) {
+        this.progress = progress;
         this.client = client;
         this.notes = notes;
         reader = new ApiReader(client, pageSize, notes);
@@ -91,7 +94,8 @@ public final class ClusterDump {
     private void write(JsonNode object, Writer out) {
         try {
             out.write(object + ",\n");
-            counts.merge(object.path("kind").asString(), 1, Integer::sum);
+            String kind = object.path("kind").asString();
+            progress.report("Listing " + kind + " objects", counts.merge(kind, 1, Integer::sum), 0);
         } catch (IOException problem) {
             throw new UncheckedIOException(problem);
         }

@@ -1,5 +1,6 @@
 package dev.stowage.controller.internal.dump;
 
+import dev.stowage.snapshot.ProgressListener;
 import static dev.stowage.controller.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -57,7 +58,7 @@ class ClusterDumpIT {
         saved = PLANE.folder().resolve("saved.json");
         try (KubernetesClient reader = ControlPlane.connect(PLANE.kubeconfigOf("stowage", "stowage"));
                 Writer out = Files.newBufferedWriter(saved)) {
-            assertThat(new ClusterDump(reader, NOTES::add, 2).writeTo(out)).containsEntry("Pod", 13);
+            assertThat(new ClusterDump(reader, NOTES::add, ProgressListener.NONE, 2).writeTo(out)).containsEntry("Pod", 13);
         }
         String kinds = ControlPlane.builtInKinds().stream()
                 .map(HasMetadata::getFullResourceName)
@@ -106,7 +107,7 @@ class ClusterDumpIT {
     void theShippedRoleListsEveryKindAndAStrangerGetsAnError() throws IOException {
         assertThat(NOTES).isEmpty();
         try (KubernetesClient stranger = ControlPlane.connect(PLANE.kubeconfigOf("default", "default"))) {
-            assertThatThrownBy(() -> new ClusterDump(stranger, note -> {}).writeTo(new StringWriter()))
+            assertThatThrownBy(() -> new ClusterDump(stranger, note -> {}, ProgressListener.NONE).writeTo(new StringWriter()))
                     .isInstanceOf(InputException.class)
                     .hasMessageContaining("cannot list anything")
                     .hasMessageContaining("forbidden");

@@ -30,7 +30,7 @@ import java.util.Set;
  */
 final class VirtualAutoscaler {
     private final World world;
-    private final Decider decider;
+    private final Settings settings;
     private final Duration interval;
     private ScalingMemory memory = ScalingMemory.EMPTY;
     private Duration firstFreeLook = Duration.ZERO;
@@ -40,7 +40,7 @@ final class VirtualAutoscaler {
 
     VirtualAutoscaler(World world, Settings settings) {
         this.world = world;
-        decider = new Decider(settings);
+        this.settings = settings;
         interval = settings.scanInterval();
     }
 
@@ -64,7 +64,9 @@ final class VirtualAutoscaler {
         }
         firstFreeLook = now.plus(interval);
         seenVersion = OptionalLong.of(world.logbook().version());
-        ScalingDecision decision = decider.decide(view(), memory, world.agenda().instant());
+        // The ages of the input's nodes and pods grow as the run goes on.
+        Settings current = settings.now().map(start -> settings.withNow(start.plus(now))).orElse(settings);
+        ScalingDecision decision = new Decider(current).decide(view(), memory, world.agenda().instant());
         memory = decision.memory();
         nextDue = decision.nextDue().map(Agenda::timeOf);
         lastPlan = decision.up().plan();
@@ -109,10 +111,7 @@ final class VirtualAutoscaler {
                                             bought.flatMap(Purchase::pods).toJavaStream()));
         }
         growth.starting().forEach(world.nodes()::await);
-        // The remark on members that are still starting is about an instant, and they do start here.
-        if (growth.starting().isEmpty()) {
-            growth.plan().ifPresent(plan -> plan.warnings().forEach(world.logbook()::warn));
-        }
+        growth.plan().ifPresent(plan -> plan.warnings().forEach(world.logbook()::warn));
     }
 
     private void shrink(ScalingDecision.Shrinkage shrinkage) {
