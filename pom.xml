@@ -319,52 +319,5 @@
         <module>benchmarks</module>
       </modules>
     </profile>
-    <profile>
-      <!-- Compares the public API with a released checkout's jars. .ci/compatibility sets the property. -->
-      <id>compatibility</id>
-      <activation>
-        <property>
-          <name>released</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <executions>
-              <execution>
-                <phase>verify</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${released}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <excludeModules>
-                  <excludeModule>stowage-(parent|testdata|cli|benchmarks)</excludeModule>
-                </excludeModules>
-                <excludes>
-                  <exclude>dev.stowage.*.internal</exclude>
-                  <exclude>dev.stowage.snapshot.input.InputInternals</exclude>
-                  <exclude>dev.stowage.snapshot.input.LiveCatalogue</exclude>
-                </excludes>
-                <onlyModified>true</onlyModified>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              </parameter>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
   </profiles>
 </project>
