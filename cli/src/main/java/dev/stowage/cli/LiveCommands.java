@@ -1,6 +1,5 @@
 package dev.stowage.cli;
 
-import java.util.function.Consumer;
 import dev.stowage.controller.autoscaler.Autoscaler;
 import dev.stowage.controller.internal.connection.Connections;
 import dev.stowage.controller.internal.dump.ClusterDump;
@@ -26,6 +25,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;

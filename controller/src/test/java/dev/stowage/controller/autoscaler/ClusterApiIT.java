@@ -1,6 +1,5 @@
 package dev.stowage.controller.autoscaler;
 
-import dev.stowage.snapshot.ProgressListener;
 import static dev.stowage.controller.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +12,7 @@ import dev.stowage.controller.provider.Machine;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.model.ObjectKey;

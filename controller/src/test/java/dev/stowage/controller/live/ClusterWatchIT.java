@@ -1,6 +1,5 @@
 package dev.stowage.controller.live;
 
-import dev.stowage.snapshot.ProgressListener;
 import static dev.stowage.controller.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import dev.stowage.controller.Relay;
 import dev.stowage.controller.internal.dump.ClusterDump;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.explain.Explainer;
+import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.devices.SliceInfo;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;

@@ -1,9 +1,9 @@
 package dev.stowage.controller.internal.dump;
 
-import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.controller.internal.ApiReader;
 import dev.stowage.controller.internal.Listings;
 import dev.stowage.controller.internal.connection.Connections;
+import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.internal.kinds.Kind;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.model.InputException;

@@ -1,6 +1,5 @@
 package dev.stowage.controller.internal.dump;
 
-import dev.stowage.snapshot.ProgressListener;
 import static dev.stowage.controller.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import dev.stowage.controller.ControlPlane;
 import dev.stowage.estimator.BinpackingNodeEstimator;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.explain.Explainer;
+import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.ClusterLoader;
 import dev.stowage.snapshot.model.InputException;
@@ -58,7 +58,8 @@ class ClusterDumpIT {
         saved = PLANE.folder().resolve("saved.json");
         try (KubernetesClient reader = ControlPlane.connect(PLANE.kubeconfigOf("stowage", "stowage"));
                 Writer out = Files.newBufferedWriter(saved)) {
-            assertThat(new ClusterDump(reader, NOTES::add, ProgressListener.NONE, 2).writeTo(out)).containsEntry("Pod", 13);
+            assertThat(new ClusterDump(reader, NOTES::add, ProgressListener.NONE, 2).writeTo(out))
+                    .containsEntry("Pod", 13);
         }
         String kinds = ControlPlane.builtInKinds().stream()
                 .map(HasMetadata::getFullResourceName)
@@ -107,7 +108,8 @@ class ClusterDumpIT {
     void theShippedRoleListsEveryKindAndAStrangerGetsAnError() throws IOException {
         assertThat(NOTES).isEmpty();
         try (KubernetesClient stranger = ControlPlane.connect(PLANE.kubeconfigOf("default", "default"))) {
-            assertThatThrownBy(() -> new ClusterDump(stranger, note -> {}, ProgressListener.NONE).writeTo(new StringWriter()))
+            assertThatThrownBy(() ->
+                            new ClusterDump(stranger, note -> {}, ProgressListener.NONE).writeTo(new StringWriter()))
                     .isInstanceOf(InputException.class)
                     .hasMessageContaining("cannot list anything")
                     .hasMessageContaining("forbidden");

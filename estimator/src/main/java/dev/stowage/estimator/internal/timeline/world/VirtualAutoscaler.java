@@ -65,8 +65,10 @@ final class VirtualAutoscaler {
         firstFreeLook = now.plus(interval);
         seenVersion = OptionalLong.of(world.logbook().version());
         // The ages of the input's nodes and pods grow as the run goes on.
-        Settings current = settings.now().map(start -> settings.withNow(start.plus(now))).orElse(settings);
-        ScalingDecision decision = new Decider(current).decide(view(), memory, world.agenda().instant());
+        Settings current =
+                settings.now().map(start -> settings.withNow(start.plus(now))).orElse(settings);
+        ScalingDecision decision =
+                new Decider(current).decide(view(), memory, world.agenda().instant());
         memory = decision.memory();
         nextDue = decision.nextDue().map(Agenda::timeOf);
         lastPlan = decision.up().plan();
