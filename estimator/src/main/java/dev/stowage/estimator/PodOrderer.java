@@ -1,6 +1,6 @@
 package dev.stowage.estimator;
 
-import dev.stowage.simulator.internal.PodClass;
+import dev.stowage.snapshot.model.PodInfo;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
@@ -11,12 +11,13 @@ public interface PodOrderer {
     /**
      * How much of a new node one pod of a class takes, as shares from 0 to 1 of each resource and kind of device.
      *
+     * @param pod one that stands for the class
      * @param totalShare the sum of the shares
      * @param largestShare the largest of them
      * @param scarceShare their sum, each weighted by how much all the pods together ask for that resource
      * @param perNode how many a node can hold, if a rule such as anti-affinity makes that fewer than would fit by size
      */
-    record Size(PodClass pods, double totalShare, double largestShare, double scarceShare, OptionalInt perNode) {}
+    record Size(PodInfo pod, double totalShare, double largestShare, double scarceShare, OptionalInt perNode) {}
 
     /** At least one order. Ties go by the pods' names. */
     List<Comparator<Size>> orders();

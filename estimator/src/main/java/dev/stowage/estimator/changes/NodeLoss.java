@@ -1,7 +1,6 @@
 package dev.stowage.estimator.changes;
 
 import dev.stowage.estimator.groups.NodeGroups;
-import dev.stowage.estimator.groups.ZoneOutage;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.DisruptionBudget;
@@ -188,6 +187,6 @@ public final class NodeLoss {
 
     /** Groups that were found in {@link #before()}, for use with {@link #after()}: their templates are as they were, but none is in a zone that is down. */
     public NodeGroups surviving(NodeGroups groups) {
-        return zones.isEmpty() ? groups : ZoneOutage.in(zones, groups, before);
+        return zones.isEmpty() ? groups : groups.outside(zones);
     }
 }

@@ -9,6 +9,7 @@ import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
+import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -139,6 +140,26 @@ public final class NodeGroups {
     /** Only the groups of NodeGroup objects, which are those that an autoscaler is given to manage. */
     public NodeGroups declared() {
         return with(groups.filter(NodeGroup::isDeclared), warnings);
+    }
+
+    /** Without the offerings in these zones, as when they are down. A group that has no other is left out, with a warning. */
+    public NodeGroups outside(Seq<String> zones) {
+        Vector<NodeGroup> left = Vector.empty();
+        Vector<String> notes = warnings;
+        for (NodeGroup group : groups) {
+            Optional<NodeGroup> rest = group.retaining(
+                    offering -> offering.zone().filter(zones::contains).isEmpty());
+            if (rest.isPresent()) {
+                left = left.append(rest.get());
+            } else {
+                Vector<String> own = group.offerings()
+                        .map(offering -> offering.zone().orElseThrow())
+                        .distinct();
+                notes = notes.append(
+                        "group " + group.name() + " is left out, since it is only in " + own.mkString(" and "));
+            }
+        }
+        return with(left, notes);
     }
 
     /**

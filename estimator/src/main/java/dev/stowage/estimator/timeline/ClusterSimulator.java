@@ -3,7 +3,6 @@ package dev.stowage.estimator.timeline;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.estimator.groups.NodeGroups;
-import dev.stowage.estimator.groups.ZoneOutage;
 import dev.stowage.estimator.internal.Durations;
 import dev.stowage.estimator.internal.timeline.script.Script;
 import dev.stowage.estimator.internal.timeline.script.Timeline;
@@ -92,7 +91,7 @@ public final class ClusterSimulator {
 
     /** The same without the lost nodes. */
     public Optional<Simulation> playRollouts(NodeLoss loss) {
-        return playRollouts(loss.before(), now -> ZoneOutage.in(loss.zones(), grouping.apply(now), now), loss.nodes());
+        return playRollouts(loss.before(), now -> grouping.apply(now).outside(loss.zones()), loss.nodes());
     }
 
     private Optional<Simulation> playRollouts(
@@ -136,7 +135,7 @@ public final class ClusterSimulator {
 
     /** Nodes that are deleted go at second 0, and unreachable ones are so from the start. The zones that are down stay down. */
     public Simulation simulate(NodeLoss loss) {
-        Function<Cluster, NodeGroups> surviving = now -> ZoneOutage.in(loss.zones(), grouping.apply(now), now);
+        Function<Cluster, NodeGroups> surviving = now -> grouping.apply(now).outside(loss.zones());
         return loss.unreachable().isEmpty()
                 ? simulate(loss.before(), surviving, loss.nodes())
                 : simulate(loss.after(), surviving, Vector.empty());

@@ -7,7 +7,7 @@ import dev.stowage.estimator.internal.packing.NodeKind;
 import dev.stowage.estimator.internal.packing.Packed;
 import dev.stowage.estimator.internal.packing.Packer;
 import dev.stowage.estimator.internal.packing.PackingProblem;
-import dev.stowage.simulator.internal.PodClass;
+import dev.stowage.snapshot.model.ObjectKey;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Decreasing first-fit onto one group's nodes, in each of the orderer's orders until one is proven the best. */
 final class FirstFit {
     private static final Comparator<PodOrderer.Size> BY_PRIORITY = Comparator.<PodOrderer.Size>comparingInt(
-                    size -> size.pods().sample().priority())
+                    size -> size.pod().priority())
             .reversed();
     private static final Comparator<Packed> FEWEST_NODES_FIRST = Packed.MOST_PODS_FIRST.thenComparingInt(Packed::nodes);
 
@@ -65,13 +65,14 @@ final class FirstFit {
             throw new IllegalArgumentException("a PodOrderer must give at least one order");
         }
         orders.forEach(order -> attempt(order, Retry.AFTER_EACH_PASS));
-        Set<PodClass> choosy = placeable.stream()
+        Set<ObjectKey> choosy = placeable.stream()
                 .filter(group::mindsZone)
-                .map(problem.classes()::get)
+                .map(i -> sizes.get(i).pod().key())
                 .collect(Collectors.toSet());
         if (!choosy.isEmpty()) {
             // Pods that can go to any zone fill the gaps that these leave, but not the other way round.
-            Comparator<PodOrderer.Size> choosyFirst = Comparator.comparing(size -> !choosy.contains(size.pods()));
+            Comparator<PodOrderer.Size> choosyFirst =
+                    Comparator.comparing(size -> !choosy.contains(size.pod().key()));
             orders.forEach(order -> attempt(choosyFirst.thenComparing(order), Retry.AFTER_EACH_PASS));
         }
         if (leavesPodsOut()) {
@@ -79,11 +80,9 @@ final class FirstFit {
             orders.forEach(order -> attempt(BY_PRIORITY.thenComparing(order), Retry.AFTER_EACH_PASS));
             attempt(BY_PRIORITY.thenComparingDouble(PodOrderer.Size::scarceShare), Retry.AFTER_EACH_PASS);
         }
-        if (leavesPodsOut() && placeable.stream().map(problem.classes()::get).anyMatch(FirstFit::needsPartner)) {
+        if (leavesPodsOut() && placeable.stream().anyMatch(i -> needsPartner(sizes.get(i)))) {
             attempt(
-                    BY_PRIORITY
-                            .thenComparing(size -> !needsPartner(size.pods()))
-                            .thenComparing(orders.get(0)),
+                    BY_PRIORITY.thenComparing(size -> !needsPartner(size)).thenComparing(orders.get(0)),
                     Retry.AFTER_EACH_POD);
         }
         return requireNonNull(best);
@@ -93,8 +92,8 @@ final class FirstFit {
         return best == null || best.placed() < allPods;
     }
 
-    private static boolean needsPartner(PodClass pods) {
-        return !pods.sample().shape().podRules().affinity().isEmpty();
+    private static boolean needsPartner(PodOrderer.Size size) {
+        return !size.pod().shape().podRules().affinity().isEmpty();
     }
 
     /** It gives up once it has as many nodes as a packing of all the pods, since it can no longer beat that. */
@@ -122,9 +121,7 @@ final class FirstFit {
     private void pack(List<Integer> order, Retry retry, int tooMany) {
         List<Integer> followers = retry == Retry.AFTER_EACH_PASS
                 ? List.of()
-                : order.stream()
-                        .filter(i -> needsPartner(problem.classes().get(i)))
-                        .toList();
+                : order.stream().filter(i -> needsPartner(sizes.get(i))).toList();
         PaidRoom.repeat(order, packer, podClass -> {
             boolean placed = packer.newNodes().size() < tooMany
                     && (PaidRoom.place(podClass, packer, problem) || addNodeFor(podClass));

@@ -72,7 +72,7 @@ final class GroupSizes {
             }
             boolean limited = perNode[i] > 0 && perNode[i] < dimensions.bySize(i, capacity);
             sizes.add(new PodOrderer.Size(
-                    problem.classes().get(i),
+                    problem.classes().get(i).sample(),
                     total,
                     largest,
                     scarce,
