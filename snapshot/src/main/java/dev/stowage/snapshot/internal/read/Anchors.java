@@ -10,7 +10,7 @@ final class Anchors {
 
     private final Map<String, Anchored> byName = new HashMap<>();
     private long aliasedValues;
-    private long allowance = Limits.ALIASED_VALUES;
+    private long allowance = ReadLimits.ALIASED_VALUES;
 
     void startDocument() {
         byName.clear();
@@ -18,7 +18,7 @@ final class Anchors {
 
     /** Longer files may repeat more. */
     void countText(int bytes) {
-        allowance += (long) Limits.ALIASED_VALUES_PER_BYTE * bytes;
+        allowance += (long) ReadLimits.ALIASED_VALUES_PER_BYTE * bytes;
     }
 
     long aliasedValues() {
@@ -37,8 +37,8 @@ final class Anchors {
         }
         aliasedValues += value.values();
         if (aliasedValues > allowance) {
-            throw origin.refuse("aliases expand beyond the limit of " + Limits.ALIASED_VALUES + " values plus "
-                    + Limits.ALIASED_VALUES_PER_BYTE + " for each byte of text");
+            throw origin.refuse("aliases expand beyond the limit of " + ReadLimits.ALIASED_VALUES + " values plus "
+                    + ReadLimits.ALIASED_VALUES_PER_BYTE + " for each byte of text");
         }
         return value;
     }

@@ -15,9 +15,9 @@ import java.util.OptionalInt;
  */
 final class BlockYaml {
     /** Shorter text cannot reach the limit on values, which is not counted here. */
-    private static final int MAX_BYTES = Limits.OBJECT_VALUES / 2;
+    private static final int MAX_BYTES = ReadLimits.OBJECT_VALUES / 2;
 
-    private static final int MAX_COLUMN = Limits.DEPTH / 2;
+    private static final int MAX_COLUMN = ReadLimits.DEPTH / 2;
 
     /** Unwinds to {@link #parse}. */
     private static final class NotPlain extends RuntimeException {

@@ -143,8 +143,8 @@ final class ByteScanner {
     }
 
     private void checkSize(int end) {
-        if (end - start > Limits.OBJECT_BYTES) {
-            throw start().refuse(Limits.TOO_LARGE);
+        if (end - start > ReadLimits.OBJECT_BYTES) {
+            throw start().refuse(ReadLimits.TOO_LARGE);
         }
     }
 

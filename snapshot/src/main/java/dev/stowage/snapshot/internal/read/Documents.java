@@ -36,7 +36,7 @@ final class Documents {
             if (count == 0) {
                 checkFirstLine(in.peekLine(MAX_MARKER_LENGTH));
             }
-            try (Document document = new Document(in.start(), implied, workers, dispatcher)) {
+            try (DocumentReceiver document = new DocumentReceiver(in.start(), implied, workers, dispatcher)) {
                 if (JsonSplitter.matches(in)) {
                     new JsonSplitter(in, document).read();
                 } else {

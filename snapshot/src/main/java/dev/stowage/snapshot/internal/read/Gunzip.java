@@ -19,9 +19,9 @@ final class Gunzip extends GzipCompressorInputStream {
     @Override
     public int read(byte[] target, int offset, int length) throws IOException {
         int count = super.read(target, offset, length);
-        if (getUncompressedCount() > Limits.GZIP_BYTES + Limits.GZIP_RATIO * getCompressedCount()) {
-            throw new InputException("expands beyond the limit of " + (Limits.GZIP_BYTES >> 20) + " MiB plus "
-                            + Limits.GZIP_RATIO + " times its size; if it is a real dump, unpack it first")
+        if (getUncompressedCount() > ReadLimits.GZIP_BYTES + ReadLimits.GZIP_RATIO * getCompressedCount()) {
+            throw new InputException("expands beyond the limit of " + (ReadLimits.GZIP_BYTES >> 20) + " MiB plus "
+                            + ReadLimits.GZIP_RATIO + " times its size; if it is a real dump, unpack it first")
                     .at(name);
         }
         return count;

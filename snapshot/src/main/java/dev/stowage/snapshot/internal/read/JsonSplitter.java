@@ -19,9 +19,9 @@ final class JsonSplitter {
     private static final List<String> LISTS = List.of("items", DebuggingSnapshot.NODES, DebuggingSnapshot.PENDING);
 
     private final ByteScanner in;
-    private final Document document;
+    private final DocumentReceiver document;
 
-    JsonSplitter(ByteScanner in, Document document) {
+    JsonSplitter(ByteScanner in, DocumentReceiver document) {
         this.in = in;
         this.document = document;
     }
@@ -130,8 +130,8 @@ final class JsonSplitter {
                 case '{', '[' -> depth++;
                 default -> depth--;
             }
-            if (depth > Limits.DEPTH) {
-                throw in.here().refuse(Limits.TOO_DEEP);
+            if (depth > ReadLimits.DEPTH) {
+                throw in.here().refuse(ReadLimits.TOO_DEEP);
             }
         }
     }

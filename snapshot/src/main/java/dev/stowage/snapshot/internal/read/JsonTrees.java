@@ -49,8 +49,8 @@ final class JsonTrees {
     }
 
     private Object value(JsonToken token, Selection selection) {
-        if (++values > Limits.OBJECT_VALUES) {
-            throw origin.refuse(Limits.TOO_MANY_VALUES);
+        if (++values > ReadLimits.OBJECT_VALUES) {
+            throw origin.refuse(ReadLimits.TOO_MANY_VALUES);
         }
         return switch (token) {
             case START_OBJECT -> mapping(selection);

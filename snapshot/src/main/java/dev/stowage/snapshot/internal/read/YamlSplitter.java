@@ -10,7 +10,7 @@ final class YamlSplitter {
     private static final String API_VERSION = "apiVersion:";
 
     private final ByteScanner in;
-    private final Document document;
+    private final DocumentReceiver document;
     private final Anchors anchors;
 
     /** The indentation of the document's own keys. */
@@ -19,7 +19,7 @@ final class YamlSplitter {
     private boolean mayUseAnchors;
     private boolean hasApiVersion;
 
-    YamlSplitter(ByteScanner in, Document document, Anchors anchors) {
+    YamlSplitter(ByteScanner in, DocumentReceiver document, Anchors anchors) {
         this.in = in;
         this.document = document;
         this.anchors = anchors;

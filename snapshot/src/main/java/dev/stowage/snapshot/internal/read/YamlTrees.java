@@ -127,11 +127,12 @@ final class YamlTrees {
     private void count(int added, int depth, Event event) {
         values += added;
         deepest = Math.max(deepest, depth);
-        if (depth > Limits.DEPTH) {
-            throw origin.atLine(line(event)).refuse(Limits.TOO_DEEP);
+        if (depth > ReadLimits.DEPTH) {
+            throw origin.atLine(line(event)).refuse(ReadLimits.TOO_DEEP);
         }
-        if (values > Limits.OBJECT_VALUES) {
-            throw origin.refuse(Limits.TOO_MANY_VALUES + (event instanceof AliasEvent ? " once aliases expand" : ""));
+        if (values > ReadLimits.OBJECT_VALUES) {
+            throw origin.refuse(
+                    ReadLimits.TOO_MANY_VALUES + (event instanceof AliasEvent ? " once aliases expand" : ""));
         }
     }
 

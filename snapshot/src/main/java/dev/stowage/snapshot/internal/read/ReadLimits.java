@@ -1,7 +1,7 @@
 package dev.stowage.snapshot.internal.read;
 
 /** What the reader refuses so as to bound its time and memory. All are far above real use. */
-final class Limits {
+final class ReadLimits {
     /** The text of one object. etcd stores none above 1.5 MiB. */
     static final int OBJECT_BYTES = 16 << 20;
 
@@ -24,5 +24,5 @@ final class Limits {
     static final String TOO_MANY_VALUES = "an object has more than the limit of " + OBJECT_VALUES + " values";
     static final String TOO_DEEP = "values are nested deeper than the limit of " + DEPTH + " levels";
 
-    private Limits() {}
+    private ReadLimits() {}
 }

@@ -13,22 +13,22 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class LimitsTest {
+class ReadLimitsTest {
     @Test
     void anObjectMayNotBeLargerThanTheLimit() {
-        String text = "x".repeat(Limits.OBJECT_BYTES);
+        String text = "x".repeat(ReadLimits.OBJECT_BYTES);
 
-        assertThat(Reading.refusal(Reading.pod("hostname: " + text))).isEqualTo("in:1: " + Limits.TOO_LARGE);
+        assertThat(Reading.refusal(Reading.pod("hostname: " + text))).isEqualTo("in:1: " + ReadLimits.TOO_LARGE);
         assertThat(Reading.refusal("{\"items\": [\n{\"a\": \"" + text + "\"}]}"))
-                .isEqualTo("in:2: " + Limits.TOO_LARGE);
+                .isEqualTo("in:2: " + ReadLimits.TOO_LARGE);
     }
 
     @Test
     void anObjectMayNotHaveMoreValuesThanTheLimit() {
-        String values = "[" + "0,\n".repeat(Limits.OBJECT_VALUES) + "0]";
+        String values = "[" + "0,\n".repeat(ReadLimits.OBJECT_VALUES) + "0]";
 
-        assertThat(Reading.refusal("{\"a\": " + values + "}")).isEqualTo("in:1: " + Limits.TOO_MANY_VALUES);
-        assertThat(Reading.refusal("a: " + values)).isEqualTo("in:1: " + Limits.TOO_MANY_VALUES);
+        assertThat(Reading.refusal("{\"a\": " + values + "}")).isEqualTo("in:1: " + ReadLimits.TOO_MANY_VALUES);
+        assertThat(Reading.refusal("a: " + values)).isEqualTo("in:1: " + ReadLimits.TOO_MANY_VALUES);
     }
 
     @Test
@@ -41,13 +41,13 @@ class LimitsTest {
                 .collect(Collectors.joining("", "a0: &a0 []\n", ""));
 
         for (String text : List.of("{\"a\": " + deep + "}", "a: " + deep, "- ".repeat(50_000), indented, chained)) {
-            assertThat(Reading.refusal(text)).endsWith(Limits.TOO_DEEP);
+            assertThat(Reading.refusal(text)).endsWith(ReadLimits.TOO_DEEP);
         }
     }
 
     @Test
     void aliasesMayNotInflateAnObject() {
-        assertThat(Reading.refusal(laughs(9))).endsWith(Limits.TOO_MANY_VALUES + " once aliases expand");
+        assertThat(Reading.refusal(laughs(9))).endsWith(ReadLimits.TOO_MANY_VALUES + " once aliases expand");
     }
 
     @Test

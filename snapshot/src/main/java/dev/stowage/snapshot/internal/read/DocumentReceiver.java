@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>kubectl writes a list's kind after its items. Items that state their own kind need not wait for it; the first
  * item tells whether those of a long list do. Other items are held until the list ends.
  */
-final class Document implements AutoCloseable {
+final class DocumentReceiver implements AutoCloseable {
     private static final int SHORT_LIST_BYTES = 256 << 10;
 
     private final Origin origin;
@@ -24,7 +24,7 @@ final class Document implements AutoCloseable {
     private long heldBytes;
 
     /** The implied type is that of objects for which neither they nor their list state one. */
-    Document(Origin origin, ObjectType implied, Workers workers, Dispatcher dispatcher) {
+    DocumentReceiver(Origin origin, ObjectType implied, Workers workers, Dispatcher dispatcher) {
         this.origin = origin;
         this.implied = implied;
         this.workers = workers;
