@@ -19,6 +19,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Runs the cases in {@code testdata/cases}, whose README says where their answers come from. */
 class RecordedCasesTest {
+    private static final String RECORDED_WITH = "1.36.2";
+
     static List<Path> cases() throws IOException {
         try (Stream<Path> files = Files.walk(TestFiles.root().resolve("testdata/cases"))) {
             return files.filter(file -> file.toString().contains(".expected.json"))
@@ -37,7 +39,12 @@ class RecordedCasesTest {
         String command = expected.at("/command/0").asString();
 
         JsonNode answer = Run.of(
-                        command, file.resolveSibling(expected.get("input").asString()), "-o", "json")
+                        command,
+                        file.resolveSibling(expected.get("input").asString()),
+                        "--kubernetes-version",
+                        RECORDED_WITH,
+                        "-o",
+                        "json")
                 .json();
 
         if (command.equals("explain")) {
