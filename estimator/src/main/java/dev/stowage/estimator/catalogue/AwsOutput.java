@@ -37,7 +37,7 @@ final class AwsOutput {
     /** The price of a type in a zone from some time on. */
     record SpotPrice(String type, String zone, BigDecimal price, Instant since) {}
 
-    final List<Map<String, String>> rows = new ArrayList<>();
+    final List<CatalogueRow> rows = new ArrayList<>();
     final List<SpotPrice> spotPrices = new ArrayList<>();
     private String location = "";
 
@@ -109,11 +109,11 @@ final class AwsOutput {
         }
         Map<String, String> row = new HashMap<>();
         Map.of(
-                        Columns.NAME,
+                        "name",
                         "/InstanceType",
-                        Columns.VCPU,
+                        "vcpu",
                         "/VCpuInfo/DefaultVCpus",
-                        Columns.MEMORY,
+                        "memory_mib",
                         "/MemoryInfo/SizeInMiB",
                         "burstable",
                         "/BurstablePerformanceSupported",
@@ -153,7 +153,7 @@ final class AwsOutput {
         if (!neuron.isMissingNode()) {
             row.put("accelerator_manufacturer", "aws");
         }
-        rows.add(Columns.checked(row));
+        rows.add(CatalogueRow.checked(row));
     }
 
     private static void addDevice(Map<String, String> row, String kind, JsonNode device) {
@@ -166,7 +166,8 @@ final class AwsOutput {
         JsonNode product = entry.at("/product/attributes");
         String price = entry.at("/terms/OnDemand").findValues("USD").stream()
                 .map(amount -> amount.asString(""))
-                .filter(amount -> Columns.price("pricePerUnit", amount).signum() > 0)
+                .filter(amount ->
+                        Fields.in("pricePerUnit", () -> Column.price(amount)).signum() > 0)
                 .findFirst()
                 .orElse("");
         if (price.isEmpty()
@@ -183,25 +184,25 @@ final class AwsOutput {
         }
         location = here;
         String gibibytes = text(product, "/memory").replace(" GiB", "").replace(",", "");
-        rows.add(Columns.checked(Map.of(
+        rows.add(CatalogueRow.checked(Map.of(
                 "provider",
                 Cloud.AWS.toString(),
                 "arch",
                 text(product, "/physicalProcessor").contains("Graviton") ? "arm64" : "",
                 "gpu_count",
                 text(product, "/gpu").matches("\\d+") ? text(product, "/gpu") : "",
-                Columns.NAME,
+                "name",
                 text(product, "/instanceType"),
-                Columns.REGION,
+                "region",
                 Fields.text(
                         text(product, "/regionCode"), here.equals("US East (N. Virginia)") ? Cloud.AWS.region() : here),
-                Columns.VCPU,
+                "vcpu",
                 text(product, "/vcpu"),
-                Columns.MEMORY,
+                "memory_mib",
                 gibibytes.matches("\\d+(\\.\\d+)?")
                         ? Long.toString(Math.round(1024 * Double.parseDouble(gibibytes)))
                         : gibibytes,
-                Columns.ON_DEMAND,
+                "on_demand_usd",
                 price)));
     }
 
@@ -210,7 +211,7 @@ final class AwsOutput {
             spotPrices.add(new SpotPrice(
                     Fields.required("InstanceType", text(entry, "/InstanceType")),
                     Fields.required("AvailabilityZone", text(entry, "/AvailabilityZone")),
-                    Columns.price("SpotPrice", text(entry, "/SpotPrice")),
+                    Fields.in("SpotPrice", () -> Column.price(text(entry, "/SpotPrice"))),
                     Fields.in("Timestamp", () -> Timestamps.parse(text(entry, "/Timestamp")))
                             .orElse(Instant.MIN)));
         }

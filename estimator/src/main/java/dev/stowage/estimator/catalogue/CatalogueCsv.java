@@ -25,19 +25,18 @@ final class CatalogueCsv {
 
     private final String file;
     private final List<String> header = new ArrayList<>();
-    private final List<Map<String, String>> rows = new ArrayList<>();
-    private final Map<String, Map<String, String>> rowsByName = new HashMap<>();
+    private final List<CatalogueRow> rows = new ArrayList<>();
+    private final Map<String, CatalogueRow> rowsByName = new HashMap<>();
 
     private CatalogueCsv(String file) {
         this.file = file;
     }
 
     /** The rows, checked. */
-    static List<Map<String, String>> read(String file, String text) {
+    static List<CatalogueRow> read(String file, String text) {
         Matcher name = NAME_COLUMN.matcher(text);
         if (!name.find()) {
-            throw new InputException(
-                            "is no catalogue: it has no header with the columns " + String.join(", ", Columns.REQUIRED))
+            throw new InputException("is no catalogue: it has no header with the columns name, vcpu and memory_mib")
                     .at(file);
         }
         String separator = name.group(1) != null ? name.group(1) : name.group(2);
@@ -84,15 +83,15 @@ final class CatalogueCsv {
         }
         if (!header.isEmpty()) {
             addRow(cells);
-        } else if (cells.stream().anyMatch(Columns.NAME::equalsIgnoreCase)) {
+        } else if (cells.stream().anyMatch("name"::equalsIgnoreCase)) {
             cells.forEach(cell -> header.add(cell.toLowerCase(Locale.ROOT).replaceAll("[\\h-]+", "_")));
             checkHeader();
         }
     }
 
     private void checkHeader() {
-        for (String column : Columns.REQUIRED) {
-            if (!header.contains(column)) {
+        for (Column column : Column.REQUIRED) {
+            if (!header.contains(column.toString())) {
                 throw new InputException(
                         "the header has no column " + column + "; it has " + String.join(", ", header));
             }
@@ -102,7 +101,7 @@ final class CatalogueCsv {
                 throw new InputException("the header has the column " + column + " twice");
             }
             // Other columns are ignored, so a slip here would silently leave the list prices in force.
-            Optional<String> meant = Suggestions.nearest(column, List.of(Columns.ON_DEMAND, Columns.SPOT));
+            Optional<String> meant = Suggestions.nearest(column, List.of("on_demand_usd", "spot_usd"));
             if (meant.isPresent() && !header.contains(meant.get())) {
                 throw new InputException(
                         "the header has a column \"" + column + "\"; did you mean \"" + meant.get() + "\"?");
@@ -112,7 +111,11 @@ final class CatalogueCsv {
 
     private void addRow(List<String> cells) {
         // A short row may be a file that was cut off, whose missing price must not pass for none.
-        boolean isShort = header.stream().skip(cells.size()).anyMatch(Columns::decidesCost);
+        boolean isShort = header.stream()
+                .skip(cells.size())
+                .map(Column::named)
+                .anyMatch(column ->
+                        column != null && (column == Column.ON_DEMAND_USD || Column.REQUIRED.contains(column)));
         if (isShort || cells.stream().skip(header.size()).anyMatch(cell -> !cell.isEmpty())) {
             throw new InputException("has " + cells.size() + " cells, and the header has " + header.size());
         }
@@ -120,12 +123,11 @@ final class CatalogueCsv {
         for (int i = 0; i < header.size(); i++) {
             given.put(header.get(i), i < cells.size() ? cells.get(i) : "");
         }
-        Map<String, String> row = Columns.checked(given);
-        String name = row.getOrDefault(Columns.NAME, "");
-        Map<String, String> earlier = rowsByName.put(name.toLowerCase(Locale.ROOT), row);
+        CatalogueRow row = CatalogueRow.checked(given);
+        CatalogueRow earlier = rowsByName.put(row.name().toLowerCase(Locale.ROOT), row);
         if (earlier != null && !earlier.equals(row)) {
             throw new InputException("is listed twice, with different cells; a catalogue is for one region")
-                    .inObject(name);
+                    .inObject(row.name());
         }
         rows.add(row);
     }

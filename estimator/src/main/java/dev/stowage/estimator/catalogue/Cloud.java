@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A provider whose instance types and reservations Stowage knows. */
 public enum Cloud {
@@ -52,9 +51,12 @@ public enum Cloud {
     }
 
     static Optional<Cloud> named(String name) {
-        return Stream.of(values())
-                .filter(cloud -> cloud.name().equalsIgnoreCase(name))
-                .findFirst();
+        for (Cloud cloud : values()) {
+            if (cloud.name().equalsIgnoreCase(name)) {
+                return Optional.of(cloud);
+            }
+        }
+        return Optional.empty();
     }
 
     /** By the form of a type's name: {@code m5.large}, {@code n2-standard-4} or {@code Standard_D4s_v5}. */

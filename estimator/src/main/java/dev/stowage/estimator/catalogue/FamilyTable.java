@@ -3,20 +3,22 @@ package dev.stowage.estimator.catalogue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.vavr.Lazy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringTokenizer;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * The built-in instance types of one cloud, from a resource with a line for each family:
@@ -36,10 +38,12 @@ final class FamilyTable {
     private static final Map<Cloud, FamilyTable> LOADED = new ConcurrentHashMap<>();
     private static final BigDecimal MIB_PER_GIB = BigDecimal.valueOf(1024);
 
+    /** A line of the table. The names of its types, in lower case, all have the prefix and the suffix. */
+    private record Family(String prefix, String suffix, Lazy<Map<String, CatalogueRow>> rows) {}
+
     private final Cloud cloud;
-    private final List<String> families = new ArrayList<>();
+    private final List<Family> families = new ArrayList<>();
     private final Map<String, List<String>> profiles = new HashMap<>();
-    private final Map<String, List<Map<String, String>>> expanded = new ConcurrentHashMap<>();
 
     private FamilyTable(Cloud cloud) {
         this.cloud = cloud;
@@ -49,7 +53,10 @@ final class FamilyTable {
                     List<String> words = split(line, " ");
                     profiles.put(words.get(0), words.subList(1, words.size()));
                 } else if (!line.startsWith("#")) {
-                    families.add(line);
+                    String names = line.substring(0, line.indexOf(' ')).toLowerCase(Locale.ROOT);
+                    int size = names.indexOf('%');
+                    families.add(new Family(
+                            names.substring(0, size), names.substring(size + 1), Lazy.of(() -> expand(line))));
                 }
             }
         } catch (IOException e) {
@@ -61,28 +68,25 @@ final class FamilyTable {
         return LOADED.computeIfAbsent(cloud, FamilyTable::new);
     }
 
-    List<Map<String, String>> rows() {
-        return families.stream().flatMap(line -> rowsOf(line).stream()).toList();
+    /** In lower case. */
+    Stream<String> names() {
+        return families.stream().flatMap(family -> family.rows().get().keySet().stream());
     }
 
-    Optional<Map<String, String>> row(String name) {
-        for (String line : families) {
-            if (name.regionMatches(true, 0, line, 0, line.indexOf('%'))) {
-                for (Map<String, String> row : rowsOf(line)) {
-                    if (name.equalsIgnoreCase(row.get(Columns.NAME))) {
-                        return Optional.of(row);
-                    }
-                }
+    /** The name is in lower case. */
+    Optional<CatalogueRow> row(String name) {
+        for (Family family : families) {
+            CatalogueRow row = name.startsWith(family.prefix()) && name.endsWith(family.suffix())
+                    ? family.rows().get().get(name)
+                    : null;
+            if (row != null) {
+                return Optional.of(row);
             }
         }
         return Optional.empty();
     }
 
-    private List<Map<String, String>> rowsOf(String line) {
-        return expanded.computeIfAbsent(line, this::expand);
-    }
-
-    private List<Map<String, String>> expand(String line) {
+    private Map<String, CatalogueRow> expand(String line) {
         List<String> words = split(line, " ");
         Map<String, String> columns = new LinkedHashMap<>();
         for (String word : words.subList(4, words.size())) {
@@ -90,18 +94,20 @@ final class FamilyTable {
                 columns.put(setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1));
             }
         }
-        List<Map<String, String>> rows = new ArrayList<>();
+        Map<String, CatalogueRow> rows = new HashMap<>();
         for (String size : split(words.get(1), ",")) {
             int colon = size.indexOf(':');
             int vcpus = Integer.parseInt(size.substring(colon + 1));
             int position = rows.size();
             Map<String, String> row = new HashMap<>();
-            row.put(Columns.NAME, words.get(0).replace("%", colon < 0 ? sizeName(vcpus) : size.substring(0, colon)));
-            row.put(Columns.VCPU, Integer.toString(vcpus));
-            row.put(Columns.MEMORY, mebibytes(value(words.get(2), position, vcpus)));
-            row.put(Columns.ON_DEMAND, value(words.get(3), position, vcpus));
+            String name = words.get(0).replace("%", colon < 0 ? sizeName(vcpus) : size.substring(0, colon));
+            row.put("name", name);
+            row.put("provider", cloud.toString());
+            row.put("vcpu", Integer.toString(vcpus));
+            row.put("memory_mib", mebibytes(value(words.get(2), position, vcpus)));
+            row.put("on_demand_usd", value(words.get(3), position, vcpus));
             columns.forEach((column, spelling) -> row.put(column, value(spelling, position, vcpus)));
-            rows.add(Collections.unmodifiableMap(row));
+            rows.put(name.toLowerCase(Locale.ROOT), CatalogueRow.of(row));
         }
         return rows;
     }

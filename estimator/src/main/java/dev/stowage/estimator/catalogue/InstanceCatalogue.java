@@ -20,9 +20,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * Instance types and their prices: the built-in table, with a user's catalogues laid over it. Immutable.
@@ -34,24 +33,23 @@ import java.util.concurrent.ConcurrentHashMap;
  * </ul>
  */
 public final class InstanceCatalogue {
+    private static final CatalogueRow NO_PRICE = CatalogueRow.of(Map.of("on_demand_usd", ""));
     private static final InstanceCatalogue BUILT_IN = new InstanceCatalogue(Map.of(), Map.of());
 
     /** By the type's name in lower case, since Azure's labels spell names both ways. */
-    private final Map<String, Map<String, String>> rows;
+    private final Map<String, CatalogueRow> rows;
 
     private final Map<String, Map<String, SpotPrice>> spotPrices;
     private final Set<Cloud> pricedElsewhere = EnumSet.noneOf(Cloud.class);
     private final Map<String, Optional<InstanceType>> types = new ConcurrentHashMap<>();
 
-    private InstanceCatalogue(Map<String, Map<String, String>> rows, Map<String, Map<String, SpotPrice>> spotPrices) {
+    private InstanceCatalogue(Map<String, CatalogueRow> rows, Map<String, Map<String, SpotPrice>> spotPrices) {
         this.rows = rows;
         this.spotPrices = spotPrices;
-        for (Map<String, String> row : rows.values()) {
-            String region = row.getOrDefault(Columns.REGION, "");
-            if (!region.isEmpty() && !row.getOrDefault(Columns.ON_DEMAND, "").isEmpty()) {
-                Columns.cloudOf(row)
-                        .filter(cloud -> !cloud.region().equals(region))
-                        .ifPresent(pricedElsewhere::add);
+        for (CatalogueRow row : rows.values()) {
+            String region = row.get(Column.REGION);
+            if (!region.isEmpty() && !row.get(Column.ON_DEMAND_USD).isEmpty()) {
+                row.cloud().filter(cloud -> !cloud.region().equals(region)).ifPresent(pricedElsewhere::add);
             }
         }
     }
@@ -93,13 +91,12 @@ public final class InstanceCatalogue {
      * @throws InputException naming the type and column
      */
     public InstanceCatalogue withRows(List<Map<String, String>> more) {
-        return with(more.stream().map(Columns::checked).toList(), List.of());
+        return with(more.stream().map(CatalogueRow::checked).toList(), List.of());
     }
 
-    private InstanceCatalogue with(List<Map<String, String>> moreRows, List<SpotPrice> moreSpotPrices) {
-        Map<String, Map<String, String>> allRows = new HashMap<>(rows);
-        moreRows.forEach(
-                row -> allRows.merge(key(row.getOrDefault(Columns.NAME, "")), row, InstanceCatalogue::overlay));
+    private InstanceCatalogue with(List<CatalogueRow> moreRows, List<SpotPrice> moreSpotPrices) {
+        Map<String, CatalogueRow> allRows = new HashMap<>(rows);
+        moreRows.forEach(row -> allRows.merge(key(row.name()), row, CatalogueRow::under));
         Map<String, Map<String, SpotPrice>> allSpot = new HashMap<>();
         spotPrices.forEach((type, byZone) -> allSpot.put(type, new HashMap<>(byZone)));
         Comparator<SpotPrice> age = Comparator.comparing(SpotPrice::since).thenComparing(SpotPrice::price);
@@ -110,47 +107,36 @@ public final class InstanceCatalogue {
         return new InstanceCatalogue(allRows, allSpot);
     }
 
-    private static Map<String, String> overlay(Map<String, String> below, Map<String, String> above) {
-        if (below.isEmpty()) {
-            return above;
-        }
-        Map<String, String> merged = new HashMap<>(below);
-        above.forEach((column, cell) -> {
-            if (!cell.isEmpty() || column.equals(Columns.ON_DEMAND) || column.equals(Columns.SPOT)) {
-                merged.put(column, cell);
-            }
-        });
-        return merged;
-    }
-
     /** The name may be in any case. */
     public Optional<InstanceType> type(String name) {
         return types.computeIfAbsent(key(name), this::find);
     }
 
     private Optional<InstanceType> find(String key) {
-        Map<String, String> own = rows.getOrDefault(key, Map.of());
-        Optional<Cloud> cloud = own.isEmpty() ? Cloud.ofType(key) : Columns.cloudOf(own);
-        Map<String, String> builtIn =
-                cloud.flatMap(known -> FamilyTable.of(known).row(key)).orElse(Map.of());
+        Optional<CatalogueRow> own = Optional.ofNullable(rows.get(key));
+        Optional<Cloud> cloud = own.isEmpty() ? Cloud.ofType(key) : own.get().cloud();
+        Optional<CatalogueRow> builtIn =
+                cloud.flatMap(known -> FamilyTable.of(known).row(key));
         if (own.isEmpty() && builtIn.isEmpty()) {
             return Optional.empty();
         }
+        CatalogueRow below = builtIn.orElse(CatalogueRow.EMPTY);
+        CatalogueRow above = own.orElse(CatalogueRow.EMPTY);
         boolean elsewhere = cloud.filter(pricedElsewhere::contains).isPresent();
-        Map<String, String> facts = overlay(elsewhere ? overlay(builtIn, Map.of(Columns.ON_DEMAND, "")) : builtIn, own);
+        boolean listPrice = builtIn.isPresent() && !elsewhere && !above.has(Column.ON_DEMAND_USD);
         Map<String, BigDecimal> spot = new HashMap<>();
         spotPrices.getOrDefault(key, Map.of()).forEach((zone, price) -> spot.put(zone, price.price()));
-        return Optional.of(
-                new InstanceType(facts, spot, !builtIn.isEmpty() && !elsewhere && !own.containsKey(Columns.ON_DEMAND)));
+        return Optional.of(new InstanceType((elsewhere ? below.under(NO_PRICE) : below).under(above), spot, listPrice));
     }
 
     /** A cloud's types, and those of no known cloud, sorted by name. */
     public Vector<InstanceType> typesOf(Cloud cloud) {
-        SortedSet<String> names = new TreeSet<>(rows.keySet());
-        FamilyTable.of(cloud).rows().forEach(row -> names.add(key(row.getOrDefault(Columns.NAME, ""))));
-        return Vector.ofAll(names.stream()
-                .flatMap(name -> type(name).stream())
-                .filter(type -> type.cloud().orElse(cloud) == cloud));
+        return Vector.ofAll(
+                Stream.concat(rows.keySet().stream(), FamilyTable.of(cloud).names())
+                        .distinct()
+                        .sorted()
+                        .flatMap(name -> type(name).stream())
+                        .filter(type -> type.cloud().orElse(cloud) == cloud));
     }
 
     /** The types that a user's catalogues list, sorted by name. */

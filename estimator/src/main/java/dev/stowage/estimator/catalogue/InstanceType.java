@@ -1,7 +1,5 @@
 package dev.stowage.estimator.catalogue;
 
-import static java.util.Objects.requireNonNull;
-
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.Map;
@@ -9,27 +7,26 @@ import java.util.Optional;
 
 /** A kind of machine that a provider sells, as it is advertised. Get one from an {@link InstanceCatalogue}. Immutable. */
 public final class InstanceType {
-    private final Map<String, String> facts;
+    private final CatalogueRow row;
     private final Map<String, BigDecimal> spotByZone;
     private final boolean listPrice;
     private final Optional<Cloud> cloud;
     private final Optional<BigDecimal> onDemand;
     private final Optional<BigDecimal> spot;
 
-    /** The facts are a catalogue's columns, already checked. */
-    InstanceType(Map<String, String> facts, Map<String, BigDecimal> spotByZone, boolean listPrice) {
-        this.facts = facts;
+    InstanceType(CatalogueRow row, Map<String, BigDecimal> spotByZone, boolean listPrice) {
+        this.row = row;
         this.spotByZone = spotByZone;
         this.listPrice = listPrice;
-        cloud = Columns.cloudOf(facts);
-        onDemand = fact(Columns.ON_DEMAND).map(BigDecimal::new);
+        cloud = row.cloud();
+        onDemand = cell(Column.ON_DEMAND_USD).map(BigDecimal::new);
         spot = spotByZone.isEmpty()
-                ? fact(Columns.SPOT).map(BigDecimal::new)
+                ? cell(Column.SPOT_USD).map(BigDecimal::new)
                 : spotByZone.values().stream().max(Comparator.naturalOrder());
     }
 
     public String name() {
-        return requireNonNull(facts.get(Columns.NAME));
+        return row.name();
     }
 
     /** Empty for a type of a provider that Stowage does not know. */
@@ -38,16 +35,16 @@ public final class InstanceType {
     }
 
     public int vcpus() {
-        return count(Columns.VCPU);
+        return count("vcpu");
     }
 
     public int memoryMib() {
-        return count(Columns.MEMORY);
+        return count("memory_mib");
     }
 
     /** As in the label {@code kubernetes.io/arch}. */
     public String architecture() {
-        return fact("arch").orElse("amd64");
+        return cell(Column.ARCH).orElse("amd64");
     }
 
     public int gpus() {
@@ -77,14 +74,18 @@ public final class InstanceType {
 
     /** The cell in one of a catalogue's columns, such as {@code gpu_name}, unless it is empty. */
     public Optional<String> fact(String column) {
-        String cell = facts.get(column);
-        return cell == null || cell.isEmpty() ? Optional.empty() : Optional.of(cell);
+        Column known = Column.named(column);
+        return known == null ? Optional.empty() : cell(known);
+    }
+
+    private Optional<String> cell(Column column) {
+        String cell = row.get(column);
+        return cell.isEmpty() ? Optional.empty() : Optional.of(cell);
     }
 
     /** The cell in a column of whole numbers, or 0. */
     public int count(String column) {
-        String cell = facts.get(column);
-        return cell == null || cell.isEmpty() ? 0 : Integer.parseInt(cell);
+        return Integer.parseInt(fact(column).orElse("0"));
     }
 
     @Override

@@ -170,16 +170,15 @@ final class PoolListings {
 
     private void warnOfUnknowns(List<Requirement> onType, Vector<InstanceType> all, TypeLabels typeLabels) {
         for (Requirement rule : onType) {
-            Set<String> known = new HashSet<>();
-            all.forEach(type ->
-                    Optional.ofNullable(typeLabels.value(type, rule.key())).ifPresent(known::add));
-            List<String> lacking = rule.values().stream()
-                    .filter(value -> !known.contains(value))
-                    .toList();
-            if (known.isEmpty()) {
+            List<String> lacking = rule.operator() != Requirement.Operator.IN
+                    ? List.of()
+                    : rule.values().stream()
+                            .filter(value -> !all.exists(type -> value.equals(typeLabels.value(type, rule.key()))))
+                            .toList();
+            if (all.forAll(type -> typeLabels.value(type, rule.key()) == null)) {
                 warnings.accept("has a requirement on " + rule.key()
                         + ", which the catalogue does not give; add it with --catalogue");
-            } else if (rule.operator() == Requirement.Operator.IN && !lacking.isEmpty()) {
+            } else if (!lacking.isEmpty()) {
                 warnings.accept("allows the " + rule.key() + " " + Phrases.list(lacking)
                         + ", which the catalogue lacks; add types with --catalogue");
             }
