@@ -12,18 +12,20 @@ import org.jspecify.annotations.Nullable;
 public final class Labels {
     public static final String HOSTNAME = "kubernetes.io/hostname";
     public static final String ZONE = "topology.kubernetes.io/zone";
-    public static final Labels NONE = new Labels(Map.of());
+    public static final Labels NONE = new Labels(new HashMap<>());
 
+    /** Never changed, and never handed out. */
     private final Map<String, String> entries;
-    private final int hash;
+
+    /** Computed at its first use, since the labels of a node that is only tried out never need it. */
+    private int hash;
 
     private Labels(Map<String, String> entries) {
         this.entries = entries;
-        this.hash = entries.hashCode();
     }
 
     public static Labels of(Map<String, String> entries) {
-        return entries.isEmpty() ? NONE : new Labels(Map.copyOf(entries));
+        return entries.isEmpty() ? NONE : new Labels(new HashMap<>(entries));
     }
 
     public @Nullable String get(String key) {
@@ -38,11 +40,25 @@ public final class Labels {
         return entries.isEmpty();
     }
 
+    /** Whether the map has these keys and values, and no others. */
+    public boolean areExactly(Map<String, String> stated) {
+        if (stated.size() != entries.size()) {
+            return false;
+        }
+        for (Map.Entry<String, String> label : stated.entrySet()) {
+            String own = entries.get(label.getKey());
+            if (own == null || !own.equals(label.getValue())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** These labels with one more, or with a new value for one. */
     public Labels with(String key, String value) {
         Map<String, String> changed = new HashMap<>(entries);
         changed.put(key, value);
-        return of(changed);
+        return new Labels(changed);
     }
 
     /** The labels whose keys pass the test. */
@@ -58,11 +74,15 @@ public final class Labels {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof Labels that && hash == that.hash && entries.equals(that.entries));
+        return this == other
+                || (other instanceof Labels that && hashCode() == that.hashCode() && entries.equals(that.entries));
     }
 
     @Override
     public int hashCode() {
+        if (hash == 0) {
+            hash = entries.hashCode();
+        }
         return hash;
     }
 

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -74,24 +73,6 @@ public final class Fields {
 
     public static <V> Map<String, V> map(@Nullable Map<String, V> values) {
         return values == null ? Map.of() : values;
-    }
-
-    /** Whether two maps have the same keys, with values that are not null and that pass the test. */
-    static <V> boolean areAlike(
-            @Nullable Map<String, V> first, @Nullable Map<String, V> second, BiPredicate<V, V> test) {
-        if (map(first).size() != map(second).size()) {
-            return false;
-        }
-        if (first == null || second == null || second.isEmpty()) {
-            return true;
-        }
-        // Of all ways through a map that is not in the cache, forEach visits the least memory.
-        boolean[] alike = {true};
-        second.forEach((key, value) -> {
-            V known = first.get(key);
-            alike[0] &= known != null && value != null && test.test(known, value);
-        });
-        return alike[0];
     }
 
     /** Converts one field. */

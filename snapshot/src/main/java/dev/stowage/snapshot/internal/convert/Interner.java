@@ -1,6 +1,8 @@
 package dev.stowage.snapshot.internal.convert;
 
 import dev.stowage.snapshot.model.Labels;
+import dev.stowage.snapshot.model.Owner;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,6 +13,16 @@ public final class Interner {
     private static final int CAPACITY = 1 << 17;
     private static final int LONG_ANNOTATION = 512;
 
+    /** An owner, with the labels of one of its pods. The others most often have the same. */
+    record Family(String apiVersion, Owner owner, Labels labels) {
+        boolean isOf(OwnerReference reference) {
+            return owner.name().equals(reference.getName())
+                    && owner.kind().equals(reference.getKind())
+                    && apiVersion.equals(Fields.text(reference.getApiVersion()));
+        }
+    }
+
+    private final Map<String, Family> familiesByName = new ConcurrentHashMap<>();
     private final Map<Object, Object> values = new ConcurrentHashMap<>();
     private final Map<Map<String, String>, Labels> labels = new ConcurrentHashMap<>();
 
@@ -30,6 +42,19 @@ public final class Interner {
         Map<String, String> shared = new HashMap<>();
         entries.forEach((key, value) -> shared.put(intern(key), intern(Fields.text(value))));
         return remember(labels, Map.copyOf(shared), Labels.of(shared));
+    }
+
+    /** One look-up by name costs less than one for the owner and another for the labels. */
+    Family family(OwnerReference reference, @Nullable Map<String, String> labelsOfAPod) {
+        String name = Fields.text(reference.getName());
+        Family known = familiesByName.get(name);
+        if (known != null && known.isOf(reference)) {
+            return known;
+        }
+        Family family = new Family(
+                Fields.text(reference.getApiVersion()), intern(Metadata.owner(reference)), labels(labelsOfAPod));
+        remember(familiesByName, name, family);
+        return family;
     }
 
     /** Leaves out the long ones. */

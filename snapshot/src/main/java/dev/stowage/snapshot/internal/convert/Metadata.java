@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +44,24 @@ public final class Metadata {
     }
 
     public static @Nullable Owner controller(ObjectMeta metadata) {
-        for (OwnerReference owner : Fields.list(metadata.getOwnerReferences())) {
-            if (Fields.isTrue(owner.getController())) {
-                return Owner.of(
-                        Fields.text(owner.getApiVersion()), Fields.text(owner.getKind()), Fields.text(owner.getName()));
+        OwnerReference reference = controllerReference(metadata);
+        return reference == null ? null : owner(reference);
+    }
+
+    static @Nullable OwnerReference controllerReference(ObjectMeta metadata) {
+        List<OwnerReference> owners = Fields.list(metadata.getOwnerReferences());
+        for (int i = 0; i < owners.size(); i++) {
+            if (Fields.isTrue(owners.get(i).getController())) {
+                return owners.get(i);
             }
         }
         return null;
+    }
+
+    static Owner owner(OwnerReference reference) {
+        return Owner.of(
+                Fields.text(reference.getApiVersion()),
+                Fields.text(reference.getKind()),
+                Fields.text(reference.getName()));
     }
 }

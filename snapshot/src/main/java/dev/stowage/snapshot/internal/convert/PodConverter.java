@@ -5,12 +5,12 @@ import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.ObjectKey;
-import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodShape;
 import dev.stowage.snapshot.model.PodState;
 import dev.stowage.snapshot.model.PodVolume;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodResourceClaim;
@@ -34,10 +34,10 @@ final class PodConverter {
 
     // The parts of the pod before.
     private String namespace = "default";
-    private Map<String, String> statedLabels = Map.of();
     private Labels labels = Labels.NONE;
-    private @Nullable Owner owner;
+    private Interner.@Nullable Family family;
     private @Nullable PodRequests requests;
+    private @Nullable PodShape built;
     private @Nullable PodShape shape;
     private PodState state = PodState.PLANNED;
 
@@ -53,20 +53,25 @@ final class PodConverter {
         PodSpec spec = Fields.required("spec", pod.getSpec());
         PodStatus status = Objects.requireNonNullElse(pod.getStatus(), NO_STATUS);
         namespace = shared(Fields.text(metadata.getNamespace(), "default"), namespace);
-        Map<String, String> stated = Fields.map(metadata.getLabels());
-        if (!Fields.areAlike(statedLabels, stated, Objects::equals)) {
-            labels = interner.labels(stated);
-            statedLabels = stated;
+        OwnerReference reference = Metadata.controllerReference(metadata);
+        if (reference == null) {
+            family = null;
+        } else if (family == null || !family.isOf(reference)) {
+            family = interner.family(reference, metadata.getLabels());
+            labels = family.labels();
         }
-        Owner controller = Metadata.controller(metadata);
-        owner = controller == null ? null : shared(controller, owner);
+        labels = labelsOf(Fields.map(metadata.getLabels()));
         List<PodVolume> volumes;
         try {
             if (requests == null || !requests.areAlsoThoseOf(spec)) {
                 requests = new PodRequests(spec, admitted, version);
             }
-            shape = shared(
-                    PodShapes.of(spec, requests, PlacementRules.podRules(spec, namespace, labels), version), shape);
+            PodShape own = PodShapes.of(spec, requests, PlacementRules.podRules(spec, namespace, labels), version);
+            // Unlike the interned shape, the one that was built last shares its requests with this one.
+            if (shape == null || !own.equals(built)) {
+                shape = interner.intern(own);
+                built = own;
+            }
             volumes = PodVolumes.of(spec);
         } catch (InputException problem) {
             throw problem.inField("spec");
@@ -76,12 +81,16 @@ final class PodConverter {
                 new ObjectKey(namespace, nearby(name)),
                 labels,
                 interner.annotations(metadata.getAnnotations()),
-                owner,
+                family == null ? null : family.owner(),
                 Fields.text(metadata.getCreationTimestamp()),
                 shape,
                 volumes,
                 claims(spec, status),
                 state);
+    }
+
+    private Labels labelsOf(Map<String, String> stated) {
+        return labels.areExactly(stated) ? labels : interner.labels(stated);
     }
 
     private <T> T shared(T value, @Nullable T before) {

@@ -53,10 +53,23 @@ public final class Quantities {
     static boolean areSpeltAlike(
             @Nullable Map<String, io.fabric8.kubernetes.api.model.Quantity> first,
             @Nullable Map<String, io.fabric8.kubernetes.api.model.Quantity> second) {
-        return Fields.areAlike(
-                first,
-                second,
-                (a, b) -> Objects.equals(a.getAmount(), b.getAmount()) && Objects.equals(a.getFormat(), b.getFormat()));
+        if (Fields.map(first).size() != Fields.map(second).size()) {
+            return false;
+        }
+        if (first == null || second == null || second.isEmpty()) {
+            return true;
+        }
+        for (var entry : second.entrySet()) {
+            var ours = first.get(entry.getKey());
+            var theirs = entry.getValue();
+            if (ours == null
+                    || theirs == null
+                    || !Objects.equals(ours.getAmount(), theirs.getAmount())
+                    || !Objects.equals(ours.getFormat(), theirs.getFormat())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static Quantity parse(String text) {

@@ -110,8 +110,12 @@ public final class Intake {
 
     private SortedEntries batch(List<HasMetadata> objects) {
         Worker worker = newWorker();
-        // Copying checks each object's type, in a loop so short that the cache misses overlap.
-        for (HasMetadata object : objects.toArray(new HasMetadata[0])) {
+        ReadAhead ahead = new ReadAhead();
+        for (int i = 0; i < objects.size(); i++) {
+            if (i % ReadAhead.OBJECTS == 0) {
+                ahead.fetch(objects.subList(i, Math.min(objects.size(), i + ReadAhead.OBJECTS)));
+            }
+            HasMetadata object = objects.get(i);
             try {
                 worker.take(object, null);
             } catch (InputException problem) {
