@@ -11,6 +11,7 @@ import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
 import dev.stowage.snapshot.model.Resources;
+import io.vavr.Lazy;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
@@ -37,8 +38,8 @@ public final class StartingNodes {
     /** Completes the starting members in the snapshot, adds the machines of launched NodeClaims, and returns the names of both. */
     public static Vector<String> complete(
             ClusterSnapshot snapshot, Seq<NodeGroup> groups, Collection<PodInfo> pending, Settings settings) {
-        List<PodInfo> pendingDaemons =
-                pending.stream().filter(PodInfo::isDaemon).toList();
+        Lazy<List<PodInfo>> pendingDaemons =
+                Lazy.of(() -> pending.stream().filter(PodInfo::isDaemon).toList());
         SortedSet<String> starting = new TreeSet<>();
         for (NodeGroup group : groups) {
             List<NodeInfo> nodes = new ArrayList<>();
@@ -55,7 +56,7 @@ public final class StartingNodes {
                     NodeInfo ready = whenReady(node, group);
                     snapshot.updateNode(ready.spec());
                     ready.slices().stream().skip(node.slices().size()).forEach(snapshot::putSlice);
-                    addMissingDaemons(ready, group.offeringLike(node.spec()), pendingDaemons, snapshot);
+                    addMissingDaemons(ready, group.offeringLike(node.spec()), pendingDaemons.get(), snapshot);
                 }
             }
         }

@@ -3,6 +3,7 @@ package dev.stowage.estimator.internal.search;
 import static java.util.Objects.requireNonNull;
 
 import dev.stowage.estimator.PodOrderer;
+import dev.stowage.estimator.internal.packing.DryRun;
 import dev.stowage.estimator.internal.packing.NodeKind;
 import dev.stowage.estimator.internal.packing.Packed;
 import dev.stowage.estimator.internal.packing.Packer;
@@ -64,7 +65,7 @@ final class FirstFit {
         if (orders.isEmpty()) {
             throw new IllegalArgumentException("a PodOrderer must give at least one order");
         }
-        orders.forEach(order -> attempt(order, Retry.AFTER_EACH_PASS));
+        attemptTheBestOf(orders);
         Set<ObjectKey> choosy = placeable.stream()
                 .filter(group::mindsZone)
                 .map(i -> sizes.get(i).pod().key())
@@ -88,6 +89,37 @@ final class FirstFit {
         return requireNonNull(best);
     }
 
+    /** A dry run ranks the orders. If the filters bear out its figure for the first, the sums are all that matters, and the rest cannot win. */
+    private void attemptTheBestOf(List<Comparator<PodOrderer.Size>> orders) {
+        NodeKind kind = kinds.get(0);
+        if (packer.newNodes().size() == 0
+                && placeable.stream()
+                        .allMatch(i -> kind.perNode(i) > 0
+                                && !group.mindsZone(i)
+                                && problem.backlog().roomOnExisting(i) == 0)) {
+            Comparator<PodOrderer.Size> favourite = orders.get(0);
+            int fewest = Integer.MAX_VALUE;
+            Set<List<Integer>> run = new HashSet<>();
+            for (int i = 0; i < orders.size() && fewest > fewestNodes; i++) {
+                List<Integer> order = inOrder(orders.get(i));
+                int nodes = run.add(order) ? DryRun.nodes(order, packer::waiting, kind, problem.dimensions()) : fewest;
+                favourite = nodes < fewest ? orders.get(i) : favourite;
+                fewest = Math.min(fewest, nodes);
+            }
+            attempt(favourite, Retry.AFTER_EACH_PASS);
+            if (!leavesPodsOut() && requireNonNull(best).nodes() == fewest) {
+                return;
+            }
+        }
+        orders.forEach(order -> attempt(order, Retry.AFTER_EACH_PASS));
+    }
+
+    private List<Integer> inOrder(Comparator<PodOrderer.Size> comparator) {
+        return placeable.stream()
+                .sorted(Comparator.comparing(sizes::get, comparator))
+                .toList();
+    }
+
     private boolean leavesPodsOut() {
         return best == null || best.placed() < allPods;
     }
@@ -101,9 +133,7 @@ final class FirstFit {
         if (best != null && (packer.budget().isSpent() || (!leavesPodsOut() && best.nodes() <= fewestNodes))) {
             return;
         }
-        List<Integer> order = placeable.stream()
-                .sorted(Comparator.comparing(sizes::get, comparator))
-                .toList();
+        List<Integer> order = inOrder(comparator);
         if (!tried.add(List.of(order, retry))) {
             return;
         }

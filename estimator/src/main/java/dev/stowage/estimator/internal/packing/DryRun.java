@@ -1,0 +1,31 @@
+package dev.stowage.estimator.internal.packing;
+
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+
+/** First-fit on the sums of {@link Dimensions} alone. It places no pod: it predicts which order is worth the filters' time. */
+public final class DryRun {
+    private DryRun() {}
+
+    /** How many nodes of the kind first-fit opens for these classes, in this order. The kind must admit them all. */
+    public static int nodes(List<Integer> order, IntUnaryOperator pods, NodeKind kind, Dimensions dimensions) {
+        Bins bins = new Bins(dimensions.width());
+        for (int podClass : order) {
+            long[] demand = dimensions.demandOf(podClass);
+            int left = pods.applyAsInt(podClass);
+            for (int bin = 0; left > 0; bin++) {
+                bin = bins.firstThatMayHold(bin, demand);
+                if (bin == bins.size()) {
+                    bins.add("", kind.capacity());
+                }
+                int most = Math.min(left, kind.perNode(podClass));
+                int taken = 0;
+                do {
+                    bins.take(bin, demand);
+                } while (++taken < most && bins.mayHold(bin, demand));
+                left -= taken;
+            }
+        }
+        return bins.size();
+    }
+}
