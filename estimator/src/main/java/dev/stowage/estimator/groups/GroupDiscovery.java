@@ -64,8 +64,7 @@ final class GroupDiscovery {
         }
         if (groups.isEmpty() && cluster.declarations("NodePool").isEmpty()) {
             machines.statedCloud()
-                    .ifPresent(cloud ->
-                            PoolListings.openPools(cloud, cluster, machines).forEach(this::addNodePool));
+                    .ifPresent(cloud -> PoolListings.openPools(cloud, machines).forEach(this::addNodePool));
         }
         if (groups.isEmpty() && warnings.isEmpty()) {
             warnings.add("there are no node groups: no node has a pool label that Stowage knows. Name the label with"
@@ -124,7 +123,7 @@ final class GroupDiscovery {
         List<NodeInfo> members = cluster.state().nodes().stream()
                 .filter(node -> pool.name().equals(node.labels().get(NodeLabels.NODE_POOL)))
                 .toList();
-        List<Listing> listings = new PoolListings(pool, members, cluster, machines, taints, warnings::add).list();
+        List<Listing> listings = new PoolListings(pool, members, machines, taints, warnings::add).list();
         if (listings.isEmpty()) {
             members.forEach(node -> taken.add(node.name()));
         } else {

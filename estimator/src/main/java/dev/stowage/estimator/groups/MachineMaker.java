@@ -32,6 +32,7 @@ final class MachineMaker {
     private final InstanceCatalogue catalogue;
     private final Optional<Cloud> statedCloud;
     private final KnownNodes known;
+    private final AskedLabels asked;
 
     /**
      * What a group's nodes have in common, whatever their type.
@@ -46,6 +47,7 @@ final class MachineMaker {
         this.catalogue = catalogue;
         this.statedCloud = statedCloud;
         known = new KnownNodes(cluster);
+        asked = new AskedLabels(cluster);
     }
 
     Cluster cluster() {
@@ -58,6 +60,10 @@ final class MachineMaker {
 
     KnownNodes known() {
         return known;
+    }
+
+    AskedLabels asked() {
+        return asked;
     }
 
     Optional<Cloud> statedCloud() {

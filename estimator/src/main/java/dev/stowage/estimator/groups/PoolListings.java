@@ -10,17 +10,16 @@ import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.estimator.internal.machines.NodeSetup;
 import dev.stowage.estimator.internal.machines.NodeSetup.Flavour;
 import dev.stowage.estimator.internal.machines.TypeLabels;
-import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
-import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Requirement;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +35,22 @@ final class PoolListings {
             "karpenter.k8s.gcp", Cloud.GCP,
             "karpenter.azure.com", Cloud.AZURE);
 
+    /** AKS and GKE put these on every node of a cluster, and their own DaemonSets select them. */
+    private static final List<String> OF_THE_CLUSTER = List.of(
+            "kubernetes.azure.com/cluster",
+            "kubernetes.azure.com/ebpf-dataplane",
+            "kubernetes.azure.com/azure-cni-overlay",
+            "kubernetes.azure.com/podnetwork-type",
+            "kubernetes.azure.com/network-policy",
+            "cloud.google.com/gke-container-runtime",
+            "cloud.google.com/gke-logging-variant",
+            "cloud.google.com/gke-netd-ready",
+            "cloud.google.com/gke-os-distribution",
+            "iam.gke.io/gke-metadata-server-enabled",
+            "addon.gke.io/node-local-dns-ds-ready",
+            "node.kubernetes.io/masq-agent-ds-ready",
+            "projectcalico.org/ds-ready");
+
     private final NodePoolSpec pool;
     private final List<NodeInfo> members;
     private final MachineMaker machines;
@@ -46,7 +61,6 @@ final class PoolListings {
     PoolListings(
             NodePoolSpec pool,
             List<NodeInfo> members,
-            Cluster cluster,
             MachineMaker machines,
             LifeCycleTaints taints,
             Consumer<String> warnings) {
@@ -56,7 +70,8 @@ final class PoolListings {
         this.taints = taints;
         this.warnings = warning -> warnings.accept("NodePool " + pool.name() + " " + warning);
         nodeClass =
-                cluster
+                machines
+                        .cluster()
                         .declarations(
                                 pool.nodeClass().kind().isEmpty()
                                         ? "EC2NodeClass"
@@ -71,8 +86,8 @@ final class PoolListings {
      * The pools of a cluster that does not exist yet: a cloud's types on demand, less the burstable ones. Images may not
      * run on arm64, so only the pods that ask for it get it.
      */
-    static List<NodePoolSpec> openPools(Cloud cloud, Cluster cluster, MachineMaker machines) {
-        boolean wantsArm = PoolPlaces.valuesNamed(cluster, NodeLabels.ARCH).contains("arm64");
+    static List<NodePoolSpec> openPools(Cloud cloud, MachineMaker machines) {
+        boolean wantsArm = machines.asked().valuesOf(NodeLabels.ARCH).contains("arm64");
         return (wantsArm ? Stream.of("amd64", "arm64") : Stream.of("amd64"))
                 .map(arch -> NodePoolSpec.requiring(
                         cloud + (arch.equals("amd64") ? "" : "-" + arch),
@@ -186,14 +201,12 @@ final class PoolListings {
     }
 
     private void warnOfPendingPods(Vector<InstanceType> all, TypeLabels typeLabels) {
-        List<PodInfo> pending = machines.cluster().pendingPods();
-        PoolPlaces.requirementsOf(pending.stream())
-                .map(Requirement::key)
-                .distinct()
+        machines.asked().keys().stream()
                 .filter(key -> typeLabels.sets(key) && all.forAll(type -> typeLabels.value(type, key) == null))
                 .forEach(key -> warnings.accept("cannot tell which types have the " + key
                         + " that pods ask for, since the catalogue does not give it; add it with --catalogue"));
-        if (pending.stream().anyMatch(pod -> !pod.claims().isEmpty())) {
+        if (machines.cluster().pendingPods().stream()
+                .anyMatch(pod -> !pod.claims().isEmpty())) {
             warnings.accept(
                     "has DRA devices only on the types that the cluster already runs, and by default Karpenter launches no node for a pod with resource claims");
         }
@@ -208,17 +221,31 @@ final class PoolListings {
         return member.withSpec(member.spec().withTaints(taints.lasting(pool.taints())));
     }
 
+    /** The labels of every node of the pool. Its members' other labels are no promise, since Karpenter does not know of them. */
     private Labels commonLabels() {
-        Labels labels = Blueprint.BLANK.labels();
-        if (pool.nodeClass().equals(NodePoolSpec.NodeClassRef.NONE)) {
-            return labels;
+        Map<String, String> labels = Blueprint.BLANK.labels().toMap();
+        NodePoolSpec.NodeClassRef reference = pool.nodeClass();
+        if (reference.equals(NodePoolSpec.NodeClassRef.NONE)) {
+            return Labels.of(labels);
+        }
+        for (String key : OF_THE_CLUSTER) {
+            machines.known().usual(key).ifPresent(value -> labels.put(key, value));
         }
         if (domain().equals("eks.amazonaws.com")) {
-            labels = labels.with("eks.amazonaws.com/compute-type", "auto");
+            labels.put("eks.amazonaws.com/compute-type", "auto");
+        } else if (domain().equals("karpenter.azure.com")) {
+            labels.put("kubernetes.azure.com/mode", "user");
         }
-        return labels.with(NodeLabels.NODE_POOL, pool.name())
-                .with("karpenter.sh/registered", "true")
-                .with("karpenter.sh/initialized", "true");
+        if (!reference.kind().isEmpty()) {
+            labels.put(domain() + "/" + reference.kind().toLowerCase(Locale.ROOT), reference.name());
+        }
+        nodeClass
+                .flatMap(NodeClassSpec::windowsBuild)
+                .ifPresent(build -> labels.put("node.kubernetes.io/windows-build", build));
+        labels.put(NodeLabels.NODE_POOL, pool.name());
+        labels.put("karpenter.sh/registered", "true");
+        labels.put("karpenter.sh/initialized", "true");
+        return Labels.of(labels);
     }
 
     private NodeSetup setup(Cloud cloud, Blueprint member) {

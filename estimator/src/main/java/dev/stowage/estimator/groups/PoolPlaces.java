@@ -4,16 +4,10 @@ import dev.stowage.estimator.catalogue.Cloud;
 import dev.stowage.estimator.internal.karpenter.NodeClassSpec;
 import dev.stowage.estimator.internal.karpenter.NodePoolSpec;
 import dev.stowage.estimator.internal.machines.NodeLabels;
-import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.Labels;
-import dev.stowage.snapshot.model.NodeRules;
-import dev.stowage.snapshot.model.NodeSelector;
-import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Requirement;
 import dev.stowage.snapshot.storage.NodeCsiDriver;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -90,7 +84,7 @@ final class PoolPlaces {
             Map<String, String> labels = machines.known()
                     .located(id.isEmpty() ? given : given.with(NodeLabels.ZONE_ID, id), drivers)
                     .toMap();
-            labels.putIfAbsent(NodeLabels.REGION, region.orElse(name.replaceFirst("(?<=\\d)[a-z]$|-[a-z\\d]$", "")));
+            labels.putIfAbsent(NodeLabels.REGION, region.orElse(NodeLabels.regionOf(name)));
             if (Stream.of(Labels.ZONE, NodeLabels.REGION, NodeLabels.ZONE_ID)
                     .allMatch(key -> pool.allows(key, labels.get(key)))) {
                 zones.add(NodeLabels.underBothNames(labels));
@@ -103,8 +97,18 @@ final class PoolPlaces {
         return zones;
     }
 
+    /** A pool may well have a zone where it has no node just now, and a pod or a volume that needs one shows that. */
     private List<String> assumedZones(Cloud cloud, Optional<String> region) {
-        List<String> zones = machines.zones(cloud, region);
+        List<String> asked = machines.asked().zones();
+        List<String> usual = machines.zones(
+                cloud, region.or(() -> asked.stream().sorted().findFirst().map(NodeLabels::regionOf)));
+        List<String> zones = Stream.concat(
+                        usual.stream(),
+                        asked.stream()
+                                .filter(zone -> NodeLabels.regionOf(zone).equals(NodeLabels.regionOf(usual.get(0)))))
+                .distinct()
+                .sorted()
+                .toList();
         if (!pool.nodeClass().name().isEmpty()) {
             warnings.accept("is taken to have the zones " + String.join(", ", zones)
                     + ", since neither its requirements nor the status of its node class list them");
@@ -139,7 +143,7 @@ final class PoolPlaces {
         if (listed.filter(values -> values.size() == 1).isPresent()) {
             return listed.get();
         }
-        Stream<String> asked = valuesNamed(machines.cluster(), key).stream();
+        Stream<String> asked = machines.asked().valuesOf(key).stream();
         Stream<String> others = listed.map(List::stream).orElseGet(() -> madeUp(key));
         return Stream.concat(asked, others)
                 .distinct()
@@ -154,35 +158,5 @@ final class PoolPlaces {
                 .max(Long::compare)
                 .orElse(0L)
                 .toString());
-    }
-
-    /** The values of a label that the pods' node selectors and required affinities list, pending pods' first. */
-    static List<String> valuesNamed(Cluster cluster, String key) {
-        return requirementsOf(Stream.concat(
-                        cluster.pendingPods().stream(),
-                        cluster.state().nodes().stream()
-                                .flatMap(node -> node.pods().toJavaStream())))
-                .filter(rule -> rule.key().equals(key) && rule.operator() == Requirement.Operator.IN)
-                .flatMap(rule -> rule.values().stream())
-                .distinct()
-                .toList();
-    }
-
-    /** What the pods require of a node's labels. A DaemonSet's pod asks for no node. */
-    static Stream<Requirement> requirementsOf(Stream<PodInfo> pods) {
-        Set<NodeRules> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        return pods.filter(pod -> !pod.isDaemon())
-                .map(pod -> pod.shape().nodeRules())
-                .filter(seen::add)
-                .flatMap(PoolPlaces::requirements);
-    }
-
-    private static Stream<Requirement> requirements(NodeRules rules) {
-        NodeSelector affinity = rules.required();
-        return Stream.concat(
-                rules.nodeSelector().requirements().stream(),
-                affinity == null
-                        ? Stream.empty()
-                        : affinity.terms().stream().flatMap(term -> term.labels().requirements().stream()));
     }
 }

@@ -237,7 +237,8 @@ class NodePoolsTest {
                 "2026-03-20T11:59:00Z|providerID: i-1, allocatable: {cpu: 1930m, memory: 6Gi, pods: 29}|0",
                 "2026-03-20T11:59:00Z|providerID: i-1|0",
                 "2026-03-20T11:00:00Z|providerID: i-1|1",
-                "2026-03-20T11:59:00Z|providerID: i-1, nodeName: gone|1",
+                "2026-03-20T11:59:00Z|providerID: i-1, nodeName: not-listed-yet|0",
+                "2026-03-20T11:59:00Z|providerID: i-1, nodeName: gone, conditions: [{type: Initialized, status: 'True'}]|1",
                 "2026-03-20T11:59:00Z|conditions: [{type: Launched, status: 'False'}]|1"
             })
     void aLaunchedNodeClaimIsANodeOnItsWayForAWhile(String created, String status, int nodes) {
@@ -247,6 +248,90 @@ class NodePoolsTest {
         assertThat(plan(pool(M5_LARGE), claim(created, status), clock, pod("a", "cpu: 1", ""))
                         .nodes())
                 .isEqualTo(nodes);
+    }
+
+    @Test
+    void aNodeClaimAndItsNodeAreOneMachineBeforeTheClaimNamesIt() {
+        String joined = node(
+                "n1",
+                "labels: {" + MEMBER + "}",
+                "providerID: i-1",
+                "allocatable: {cpu: 1930m, memory: 6Gi, pods: 29}");
+
+        assertThat(plan(
+                                pool(M5_LARGE),
+                                claim("2026-03-20T11:59:00Z", "providerID: i-1"),
+                                joined,
+                                pod("a", "cpu: 1", ""),
+                                pod("b", "cpu: 1", ""))
+                        .nodes())
+                .isOne();
+    }
+
+    @Test
+    void ofTwoEqualPoolsTheLaterNameGetsAllTheNodes() {
+        Plan plan = plan(
+                pool(M5_LARGE),
+                pool(M5_LARGE).replace("name: p", "name: q"),
+                pod("a", "cpu: 1", ""),
+                pod("b", "cpu: 1", ""));
+
+        assertThat(plan.scaleUps().single().group().name()).isEqualTo("q");
+        assertThat(plan.nodes()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"eu-west-1a, eu-west-1d, 1", "eu-west-1a, us-east-1a, 0", ", eu-west-1d, 1"})
+    void aPoolThatListsNoZonesHasThoseOfItsRegionThatPodsAskFor(String ofNode, String asked, int nodes) {
+        Plan plan = plan(
+                pool(ON_DEMAND),
+                node("n1", ofNode == null ? "" : "topology.kubernetes.io/zone: " + ofNode, "cpu: 100m"),
+                pod("a", "cpu: 1", "nodeSelector: {topology.kubernetes.io/zone: " + asked + "}"));
+
+        assertThat(plan.nodes()).isEqualTo(nodes);
+    }
+
+    @Test
+    void aPoolThatListsNoZonesFollowsAVolumeToAZoneWithoutNodes() {
+        Plan plan = plan(
+                pool(ON_DEMAND),
+                node("n1", "topology.kubernetes.io/zone: eu-west-1a", "cpu: 8"),
+                "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, uid: d, annotations: {pv.kubernetes.io/bind-completed: 'yes'}}, spec: {volumeName: v, resources: {requests: {storage: 1Gi}}}, status: {phase: Bound}}",
+                """
+   {apiVersion: v1, kind: PersistentVolume, metadata: {name: v, uid: v}, spec: {capacity: {storage: 1Gi}, csi: {driver: ebs.csi.aws.com, volumeHandle: v},
+    nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [%s]}]}}}}""".formatted(in("topology.ebs.csi.aws.com/zone", "eu-west-1b")),
+                pod("a", "cpu: 1", "volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]"));
+
+        assertThat(plan.scaleUps().single().newNodes().single().offering().zone())
+                .contains("eu-west-1b");
+    }
+
+    @Test
+    void aPodMaySelectTheNodeClassAndTheWindowsBuild() {
+        Plan plan = plan(
+                pool(M5_LARGE),
+                nodeClass("amiSelectorTerms: [{alias: windows2022@latest}]", ""),
+                pod(
+                        "a",
+                        "cpu: 1",
+                        "nodeSelector: {karpenter.k8s.aws/ec2nodeclass: c, node.kubernetes.io/windows-build: 10.0.20348}"));
+
+        assertThat(plan.nodes()).isOne();
+    }
+
+    @Test
+    void theDaemonSetsOfAksRunOnAPoolsNewNodes() {
+        NodeGroup group = groups(
+                        pool(in("karpenter.azure.com/sku-name", "Standard_D2s_v5"))
+                                .replace("karpenter.k8s.aws, kind: EC2", "karpenter.azure.com, kind: AKS"),
+                        node("n1", "kubernetes.azure.com/cluster: shop", "cpu: 2"),
+                        daemonSet("cni", "kubernetes.azure.com/cluster: shop"))
+                .all()
+                .single();
+
+        assertThat(group.offerings())
+                .isNotEmpty()
+                .allMatch(offering -> offering.daemons().size() == 1);
     }
 
     @Test

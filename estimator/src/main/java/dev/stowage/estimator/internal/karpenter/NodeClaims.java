@@ -12,9 +12,12 @@ import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.Resources;
 import dev.stowage.snapshot.model.Taint;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.vavr.Lazy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the machines that Karpenter has launched, and that have no Node yet. */
@@ -26,22 +29,29 @@ public final class NodeClaims {
     /** Each as a node that is not ready, under its claim's name. A claim that is not launched holds no machine, so its pods are planned afresh. */
     public static List<NodeSpec> launchedIn(Cluster cluster) {
         List<NodeSpec> launched = new ArrayList<>();
+        Lazy<Set<String>> joined = Lazy.of(() -> cluster.state().nodes().stream()
+                .flatMap(node -> Stream.of(node.name(), node.spec().providerId()))
+                .filter(mark -> !mark.isEmpty())
+                .collect(Collectors.toSet()));
         for (Declaration claim : cluster.declarations("NodeClaim")) {
-            claim.convert(object -> machine(claim.name(), object)).ifPresent(launched::add);
+            claim.convert(object -> machine(claim.name(), object, joined.get())).ifPresent(launched::add);
         }
         return launched;
     }
 
-    private static Optional<NodeSpec> machine(String name, GenericKubernetesResource object) {
+    /** {@code joined} has the names and provider IDs of the nodes in the input. */
+    private static Optional<NodeSpec> machine(String name, GenericKubernetesResource object, Set<String> joined) {
         StrictFields fields = StrictFields.open(object.getAdditionalProperties());
         StrictFields status = fields.child("status");
         Labels labels = Metadata.labels(object.getMetadata().getLabels());
         boolean launched =
                 !status.text("providerID").isEmpty() || NodePoolSpec.hasCondition(status, "Launched", "True");
-        // A claim that names a node has arrived. If that node is not in the input, it has gone again.
-        if (!launched
-                || !status.text("nodeName").isEmpty()
-                || object.getMetadata().getDeletionTimestamp() != null) {
+        // Nodes and claims are listed one after the other, so either may be the first to show that the node has joined.
+        // An initialised claim whose node is not in the input has lost it again.
+        boolean arrived = joined.contains(status.text("providerID"))
+                || joined.contains(status.text("nodeName"))
+                || NodePoolSpec.hasCondition(status, "Initialized", "True");
+        if (!launched || arrived || object.getMetadata().getDeletionTimestamp() != null) {
             return Optional.empty();
         }
         Resources allocatable = Resources.of(status.entries("allocatable", NodePoolSpec::quantity));

@@ -9,6 +9,7 @@ import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.model.Quantity;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -19,7 +20,10 @@ import java.util.TreeMap;
  * @param zoneIds the zones of its subnets, each with its id or an empty string. A manifest has none
  * @param hasReservations whether it selects capacity reservations
  */
-public record NodeClassSpec(NodeSetup setup, SortedMap<String, String> zoneIds, boolean hasReservations) {
+public record NodeClassSpec(
+        NodeSetup setup, SortedMap<String, String> zoneIds, boolean hasReservations, Optional<String> windowsBuild) {
+    private static final Map<String, String> WINDOWS_BUILDS =
+            Map.of("windows2019", "10.0.17763", "windows2022", "10.0.20348", "windows2025", "10.0.26100");
 
     private record Volume(String device, boolean isRoot, Optional<Long> bytes) {}
 
@@ -37,7 +41,10 @@ public record NodeClassSpec(NodeSetup setup, SortedMap<String, String> zoneIds, 
                 zoneIds.put(subnet.text("zone"), subnet.text("zoneID"));
             }
         }
-        Flavour flavour = flavour(spec);
+        String family = imageFamily(spec);
+        Flavour flavour = family.startsWith("windows")
+                ? Flavour.WINDOWS
+                : family.equals("bottlerocket") ? Flavour.BOTTLEROCKET : Flavour.LINUX;
         return new NodeClassSpec(
                 new NodeSetup(
                         flavour,
@@ -57,20 +64,18 @@ public record NodeClassSpec(NodeSetup setup, SortedMap<String, String> zoneIds, 
                 zoneIds,
                 !spec.list("capacityReservationSelectorTerms", term -> term)
                         .orElse(List.of())
-                        .isEmpty());
+                        .isEmpty(),
+                Optional.ofNullable(WINDOWS_BUILDS.get(family)));
     }
 
-    private static Flavour flavour(StrictFields spec) {
-        String family =
-                spec.list("amiSelectorTerms", term -> StrictFields.open(term).text("alias")).orElse(List.of()).stream()
-                        .filter(alias -> !alias.isEmpty())
-                        .findFirst()
-                        .orElse(spec.text("amiFamily"))
-                        .toLowerCase(Locale.ROOT);
-        if (family.startsWith("windows")) {
-            return Flavour.WINDOWS;
-        }
-        return family.startsWith("bottlerocket") ? Flavour.BOTTLEROCKET : Flavour.LINUX;
+    /** In lower case, such as {@code al2023}. */
+    private static String imageFamily(StrictFields spec) {
+        return spec.list("amiSelectorTerms", term -> StrictFields.open(term).text("alias")).orElse(List.of()).stream()
+                .filter(alias -> !alias.isEmpty())
+                .findFirst()
+                .orElse(spec.text("amiFamily"))
+                .replaceFirst("@.*", "")
+                .toLowerCase(Locale.ROOT);
     }
 
     private static Kubelet kubelet(StrictFields kubelet) {

@@ -38,12 +38,13 @@ public record LifeCycleTaints(Set<String> startupKeys, Set<String> statusKeys) {
             "karpenter.sh/disrupted",
             "karpenter.sh/disruption",
             "cloud.google.com/impending-node-termination",
-            "aws-node-termination-handler/spot-itn",
-            "aws-node-termination-handler/scheduled-maintenance",
-            "aws-node-termination-handler/asg-lifecycle-termination",
-            "aws-node-termination-handler/rebalance-recommendation",
+            "NodeWithImpairedVolumes",
+            "medik8s.io/remediation",
+            "medik8s.io/drain",
             "remediator.aks.microsoft.com/unschedulable",
             "remediator.kubernetes.azure.com/unschedulable");
+
+    private static final String AWS_NOTICE_PREFIX = "aws-node-termination-handler/";
 
     private static final Set<String> STATUS = Set.of(
             "node.kubernetes.io/unschedulable",
@@ -51,6 +52,8 @@ public record LifeCycleTaints(Set<String> startupKeys, Set<String> statusKeys) {
             "node.kubernetes.io/disk-pressure",
             "node.kubernetes.io/pid-pressure",
             "DeletionCandidateOfClusterAutoscaler",
+            "UpdateInProgress",
+            "weave.works/kured-node-reboot",
             "node.cluster.x-k8s.io/outdated-revision",
             "deployment.machine.sapcloud.io/prefer-no-schedule");
     private static final String STATUS_PREFIX = "status-taint.cluster-autoscaler.kubernetes.io/";
@@ -82,7 +85,7 @@ public record LifeCycleTaints(Set<String> startupKeys, Set<String> statusKeys) {
 
     /** Whether the taint says that the node is lost, or about to go. */
     public static boolean isLeaving(Taint taint) {
-        return LEAVING.contains(taint.key()) || taint.equals(EKS_UPGRADE);
+        return LEAVING.contains(taint.key()) || taint.key().startsWith(AWS_NOTICE_PREFIX) || taint.equals(EKS_UPGRADE);
     }
 
     /** The taints that a new node would have too, once it has started. */

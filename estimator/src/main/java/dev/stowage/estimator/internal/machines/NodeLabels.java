@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The labels that say what machine a node is, where it stands, and how it is paid for. */
@@ -38,6 +39,8 @@ public final class NodeLabels {
             "kubernetes.azure.com/priority", SPOT,
             "node-role.kubernetes.io/spot-worker", "true");
 
+    private static final Pattern ZONE_SUFFIX = Pattern.compile("(?<=\\d)[a-z]$|-[a-z\\d]$");
+
     private NodeLabels() {}
 
     public static Optional<String> instanceType(Function<String, @Nullable String> labels) {
@@ -57,6 +60,11 @@ public final class NodeLabels {
             }
         }
         return instanceType(labels).isPresent() ? Optional.of(ON_DEMAND) : Optional.empty();
+    }
+
+    /** By the way in which the providers name their zones: {@code us-east-1a}, {@code us-central1-a} or {@code eastus-1}. */
+    public static String regionOf(String zone) {
+        return ZONE_SUFFIX.matcher(zone).replaceFirst("");
     }
 
     /** The name that replaced a beta label's, or else the same. */

@@ -61,7 +61,7 @@ public final class TypeLabels {
         String prefix = domain + (cloud == Cloud.AZURE ? "/sku-" : "/instance-");
         Map.of("cpu", "vcpu", "memory", "memory_mib", "gpu-name", "gpu_name")
                 .forEach((label, column) -> labels.put(prefix + label, type -> type.fact(column)));
-        labels.put(prefix + "gpu-count", type -> type.fact("gpu_count").filter(count -> !count.equals("0")));
+        labels.put(prefix + "gpu-count", type -> cell(type, "gpu_count"));
         labels.put(
                 prefix + "gpu-manufacturer",
                 type -> type.fact("gpu_manufacturer")
@@ -87,7 +87,7 @@ public final class TypeLabels {
                 .forEach((column, group) ->
                         labels.put(prefix + column, type -> type.fact(column).or(() -> part(AWS_NAME, group, type))));
         Stream.of("hypervisor", "cpu_manufacturer", "accelerator_name", "accelerator_manufacturer", "accelerator_count")
-                .forEach(column -> labels.put(prefix + column.replace('_', '-'), type -> type.fact(column)));
+                .forEach(column -> labels.put(prefix + column.replace('_', '-'), type -> cell(type, column)));
         Map.of(
                         "gpu-memory", "gpu_memory_mib",
                         "local-nvme", "local_nvme_gb",
@@ -95,11 +95,16 @@ public final class TypeLabels {
                         "ebs-bandwidth", "ebs_mbps",
                         "cpu-sustained-clock-speed-mhz", "clock_mhz",
                         "encryption-in-transit-supported", "encryption_in_transit")
-                .forEach((label, column) -> labels.put(prefix + label, type -> type.fact(column)));
+                .forEach((label, column) -> labels.put(prefix + label, type -> cell(type, column)));
         labels.put(
                 prefix + "capability-flex",
                 type -> Optional.of(Boolean.toString(type.name().contains("-flex."))));
         labels.put(prefix + "tenancy", type -> Optional.of("default"));
+    }
+
+    /** A type that has none of something has no label for it either. */
+    private static Optional<String> cell(InstanceType type, String column) {
+        return type.fact(column).filter(cell -> !cell.equals("0"));
     }
 
     private static Optional<String> part(Pattern form, int group, InstanceType type) {

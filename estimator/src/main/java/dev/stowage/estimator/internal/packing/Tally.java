@@ -27,8 +27,14 @@ public final class Tally {
         return kind.zone().number() < byZone.length ? byZone[kind.zone().number()] : 0;
     }
 
-    /** The smallest group first, and within it the emptiest zone, members included. */
-    public int compareSizes(NodeKind a, NodeKind b) {
+    /**
+     * Which of two equally good kinds should get the next node: the smallest group's, and within it the emptiest zone's,
+     * members included. Karpenter keeps no balance between its pools, and prefers the one whose name comes later.
+     */
+    public int compareTurns(NodeKind a, NodeKind b) {
+        if (a.group().isNodePool() && b.group().isNodePool() && !a.group().equals(b.group())) {
+            return b.group().name().compareTo(a.group().name());
+        }
         GrowingGroup first = a.zone().group();
         GrowingGroup second = b.zone().group();
         return first.equals(second) || first.size() + of(first) == second.size() + of(second)

@@ -191,7 +191,7 @@ final class Arrangement {
             NodeKind best = kindOf(node);
             count.accept(best, -1);
             for (NodeKind other : requireNonNull(families.get(best.family()))) {
-                if (tally.compareSizes(other, best) < 0
+                if (tally.compareTurns(other, best) < 0
                         && Charge.fit(other.charges(), room)
                         && mix.holds(other.number(), node.items())) {
                     best = other;

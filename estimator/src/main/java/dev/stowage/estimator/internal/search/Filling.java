@@ -117,7 +117,7 @@ final class Filling {
             int rank = Integer.compare(best.group().weight(), kind.group().weight());
             rank = rank != 0 ? rank : Double.compare(score, bestScore);
             rank = rank != 0 ? rank : Long.compare(kind.cost(), best.cost());
-            if (rank < 0 || (rank == 0 && packer.newNodes().tally().compareSizes(kind, best) < 0)) {
+            if (rank < 0 || (rank == 0 && packer.newNodes().tally().compareTurns(kind, best) < 0)) {
                 best = kind;
                 bestScore = score;
             }
