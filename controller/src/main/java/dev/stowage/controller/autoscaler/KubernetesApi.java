@@ -36,9 +36,12 @@ record KubernetesApi(KubernetesClient client, Function<ObjectKey, Optional<Strin
 
     private static final int LONGEST_MESSAGE = 1000;
 
+    /** A machine that has not joined may have any name. One with a slash would ask for a subresource, which is forbidden. */
     @Override
     public Optional<Node> node(String name) {
-        return Optional.ofNullable(client.nodes().withName(name).get());
+        return name.contains("/")
+                ? Optional.empty()
+                : Optional.ofNullable(client.nodes().withName(name).get());
     }
 
     @Override
