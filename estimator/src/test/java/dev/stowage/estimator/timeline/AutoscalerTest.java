@@ -135,6 +135,18 @@ class AutoscalerTest {
     }
 
     @Test
+    void aNodeThatABudgetKeptIsTriedAgainAsSoonAsTheBudgetAllowsMore() {
+        Story story = spreadThin("")
+                .apply("0s", budget("web", "minAvailable: 2"))
+                .apply("1m", budget("web", "maxUnavailable: 1"));
+        story.play();
+        assertThat(story.traced(TraceEntry.Kind.SCALED_DOWN))
+                .singleElement()
+                .asString()
+                .endsWith(" 11m");
+    }
+
+    @Test
     void aBudgetOfTheInputFollowsItsPodsWhenTheirNumberChanges() {
         String owned = "labels: {app: db}, ownerReferences: [{kind: StatefulSet, name: db, controller: true}]";
         Story story = Story.of(

@@ -14,7 +14,10 @@ import dev.stowage.estimator.internal.autoscaler.ScalingDecision.Release;
 import dev.stowage.estimator.internal.autoscaler.ScalingDecision.Removal;
 import dev.stowage.estimator.internal.autoscaler.ScalingDecision.Shrinkage;
 import dev.stowage.snapshot.devices.DraSnapshot;
+import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.ObjectKey;
+import io.vavr.Lazy;
 import io.vavr.collection.Vector;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,8 +48,12 @@ final class Shrinking {
         static final Memory EMPTY = new Memory(Map.of(), Map.of(), Map.of());
     }
 
-    /** When a node could not be drained, and how things stood then. */
-    record Blocked(Instant at, long revision, int pods) {}
+    /**
+     * When a node could not be drained, and how things stood then.
+     *
+     * @param budgets the disruption budgets that kept it
+     */
+    record Blocked(Instant at, long revision, int pods, List<DisruptionBudget> budgets) {}
 
     /** The share of a node that is used, and what it was worked out from. */
     record Use(NodeInfo node, DraSnapshot devices, double share) {}
@@ -55,6 +62,7 @@ final class Shrinking {
     private final Drainer drainer;
     private final ScalingView view;
     private final Instant now;
+    private final Lazy<Map<ObjectKey, Integer>> disruptionsAllowed;
     private final Map<String, Use> usesBefore;
     private final Map<String, Instant> unneededSince;
     private final Map<String, Blocked> blocked;
@@ -68,6 +76,8 @@ final class Shrinking {
         this.view = view;
         this.now = now;
         drainer = new Drainer(settings.assumeWholeInput());
+        disruptionsAllowed = Lazy.of(() -> view.cluster().budgets().stream()
+                .collect(Collectors.toMap(DisruptionBudget::key, DisruptionBudget::disruptionsAllowed)));
         usesBefore = before.uses;
         unneededSince = new HashMap<>(before.unneededSince);
         blocked = new HashMap<>(before.blocked);
@@ -175,7 +185,13 @@ final class Shrinking {
     }
 
     private boolean isWorthRetrying(NodeInfo node, Blocked block) {
-        return node.pods().size() < block.pods || (isStale(block) && !now.isBefore(block.at.plus(RECHECK)));
+        return node.pods().size() < block.pods
+                || block.budgets.stream().anyMatch(this::allowsMore)
+                || (isStale(block) && !now.isBefore(block.at.plus(RECHECK)));
+    }
+
+    private boolean allowsMore(DisruptionBudget before) {
+        return disruptionsAllowed.get().getOrDefault(before.key(), Integer.MAX_VALUE) > before.disruptionsAllowed();
     }
 
     private void startTimers(Set<String> underused) {
@@ -216,9 +232,16 @@ final class Shrinking {
 
     private void block(NodeDrain drain) {
         unneededSince.remove(drain.name());
+        List<DisruptionBudget> budgets = drain.obstacle()
+                .filter(obstacle -> obstacle.reason() == Obstacle.Reason.NOT_ENOUGH_PDB)
+                .flatMap(Obstacle::pod)
+                .map(pod -> view.cluster().budgets().stream()
+                        .filter(budget -> budget.selects(pod))
+                        .toList())
+                .orElse(List.of());
         blocked.put(
                 drain.name(),
-                new Blocked(now, view.revision(), drain.info().pods().size()));
+                new Blocked(now, view.revision(), drain.info().pods().size(), budgets));
         kept.add(drain);
     }
 }
