@@ -232,7 +232,7 @@ public final class KeptFields {
             case "NodeOverlay" -> object(keep("requirements price priceAdjustment capacity weight"), keep());
             case "EC2NodeClass" ->
                 object(
-                        keep("amiFamily amiSelectorTerms.alias instanceStorePolicy")
+                        keep("amiFamily amiSelectorTerms.alias instanceStorePolicy capacityReservationSelectorTerms.id")
                                 .with("kubelet", keep("maxPods podsPerCore kubeReserved systemReserved evictionHard"))
                                 .with("blockDeviceMappings", keep("deviceName rootVolume ebs.volumeSize")),
                         keep("subnets.zone subnets.zoneID amis.requirements").with("conditions", CONDITION));
