@@ -18,6 +18,11 @@ final class BasicSnapshotStore implements SnapshotStore {
     private long nextPlace;
 
     @Override
+    public StoreKind kind() {
+        return StoreKind.BASIC;
+    }
+
+    @Override
     public @Nullable NodeInfo get(String name) {
         return state.places().get(name).flatMap(state.nodes()::get).getOrNull();
     }
@@ -67,5 +72,18 @@ final class BasicSnapshotStore implements SnapshotStore {
     @Override
     public void revert() {
         state = saved.pop();
+    }
+
+    @Override
+    public SnapshotStore freeze() {
+        return open();
+    }
+
+    @Override
+    public SnapshotStore open() {
+        BasicSnapshotStore copy = new BasicSnapshotStore();
+        copy.state = state;
+        copy.nextPlace = nextPlace;
+        return copy;
     }
 }

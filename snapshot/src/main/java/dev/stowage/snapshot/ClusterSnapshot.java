@@ -33,7 +33,9 @@ public final class ClusterSnapshot implements SnapshotView {
     private static final int CHANGES_PER_NODE = 128;
     private static final int FEW_CHANGES = 1024;
 
-    private final StoreKind storeKind;
+    /** Each freeze keeps the indexes that were read from it, so a history of more starts from a new base too. */
+    private static final int MOST_FREEZES = 128;
+
     private final Deque<Fork> forks = new ArrayDeque<>();
     private SnapshotStore store;
     private SnapshotIndexes indexes;
@@ -45,15 +47,11 @@ public final class ClusterSnapshot implements SnapshotView {
 
     /** An empty snapshot. */
     public ClusterSnapshot(StoreKind storeKind) {
-        this(storeKind, List.of(), ClusterObjects.EMPTY, SnapshotIndexes.History.startingFrom(List.of()));
+        this(storeKind.create(), SnapshotIndexes.Frozen.startingFrom(List.of()));
     }
 
-    ClusterSnapshot(
-            StoreKind storeKind, List<NodeInfo> nodes, ClusterObjects objects, SnapshotIndexes.History history) {
-        this.storeKind = storeKind;
-        store = storeKind.create();
-        nodes.forEach(store::put);
-        store.setObjects(objects);
+    ClusterSnapshot(SnapshotStore store, SnapshotIndexes.Frozen history) {
+        this.store = store;
         indexes = new SnapshotIndexes(history);
     }
 
@@ -66,7 +64,7 @@ public final class ClusterSnapshot implements SnapshotView {
         if (!forks.isEmpty()) {
             throw new IllegalStateException("the cluster state cannot be replaced inside a fork; end the fork first");
         }
-        SnapshotStore filled = storeKind.create();
+        SnapshotStore filled = store.kind().create();
         filled.setObjects(objects);
         nodes.forEach(node -> add(filled, node));
         store = filled;
@@ -247,14 +245,14 @@ public final class ClusterSnapshot implements SnapshotView {
     /** The present state, open forks included, as an immutable value. Linear in the nodes, not in the pods. */
     public FrozenSnapshot freeze() {
         List<NodeInfo> nodes = store.list();
-        if (!hasMoreChangesThan(CHANGES_PER_NODE_WHEN_SHARED)) {
-            return new FrozenSnapshot(storeKind, nodes, objects(), indexes.history());
+        if (!hasMoreChangesThan(CHANGES_PER_NODE_WHEN_SHARED) && indexes.freezes() < MOST_FREEZES) {
+            return new FrozenSnapshot(store.freeze(), nodes, indexes.freeze());
         }
-        SnapshotIndexes.History fresh = SnapshotIndexes.History.startingFrom(nodes);
+        SnapshotIndexes.Frozen fresh = SnapshotIndexes.Frozen.startingFrom(nodes);
         if (forks.isEmpty()) {
             indexes = new SnapshotIndexes(fresh);
         }
-        return new FrozenSnapshot(storeKind, nodes, objects(), fresh);
+        return new FrozenSnapshot(store.freeze(), nodes, fresh);
     }
 
     /** Keeps a snapshot that lives long from keeping its whole past. */
@@ -269,6 +267,6 @@ public final class ClusterSnapshot implements SnapshotView {
     }
 
     private void startIndexesAfresh() {
-        indexes = new SnapshotIndexes(SnapshotIndexes.History.startingFrom(store.list()));
+        indexes = new SnapshotIndexes(SnapshotIndexes.Frozen.startingFrom(store.list()));
     }
 }

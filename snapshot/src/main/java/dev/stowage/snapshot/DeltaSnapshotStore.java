@@ -2,13 +2,13 @@ package dev.stowage.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stowage.snapshot.internal.LayeredMap;
 import dev.stowage.snapshot.model.NodeInfo;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One array of slots and an undo log. Reads, writes and forks take constant time; a revert costs what it undoes. */
@@ -19,12 +19,28 @@ final class DeltaSnapshotStore implements SnapshotStore {
     private record Mark(int logLength, ClusterObjects objects) {}
 
     /** A removed node leaves a hole, so that a revert puts it back in its place. */
-    private final List<@Nullable NodeInfo> slots = new ArrayList<>();
+    private final List<@Nullable NodeInfo> slots;
 
-    private final Map<String, Integer> slotByName = new HashMap<>();
     private final List<Undo> log = new ArrayList<>();
     private final Deque<Mark> marks = new ArrayDeque<>();
-    private ClusterObjects objects = ClusterObjects.EMPTY;
+    private LayeredMap<String, Integer> slotByName;
+    private ClusterObjects objects;
+
+    DeltaSnapshotStore() {
+        this(new ArrayList<>(), new LayeredMap<>(), ClusterObjects.EMPTY);
+    }
+
+    private DeltaSnapshotStore(
+            List<@Nullable NodeInfo> slots, LayeredMap<String, Integer> slotByName, ClusterObjects objects) {
+        this.slots = slots;
+        this.slotByName = slotByName;
+        this.objects = objects;
+    }
+
+    @Override
+    public StoreKind kind() {
+        return StoreKind.DELTA;
+    }
 
     @Override
     public @Nullable NodeInfo get(String name) {
@@ -33,12 +49,11 @@ final class DeltaSnapshotStore implements SnapshotStore {
     }
 
     @Override
+    @SuppressWarnings("NullAway") // The holes are taken out.
     public List<NodeInfo> list() {
-        List<NodeInfo> nodes = new ArrayList<>(size());
-        for (NodeInfo node : slots) {
-            if (node != null) {
-                nodes.add(node);
-            }
+        List<NodeInfo> nodes = new ArrayList<>(slots);
+        if (nodes.size() > size()) {
+            nodes.removeIf(Objects::isNull);
         }
         return nodes;
     }
@@ -85,7 +100,7 @@ final class DeltaSnapshotStore implements SnapshotStore {
         if (marks.isEmpty() && slots.size() > 2 * size()) {
             List<NodeInfo> nodes = list();
             slots.clear();
-            slotByName.clear();
+            slotByName = new LayeredMap<>();
             nodes.forEach(this::put);
         }
     }
@@ -127,5 +142,18 @@ final class DeltaSnapshotStore implements SnapshotStore {
                 slotByName.put(previous.name(), undo.slot());
             }
         }
+    }
+
+    @Override
+    public SnapshotStore freeze() {
+        // A map that has been copied may not change, so this store goes on with a copy too.
+        LayeredMap<String, Integer> frozen = slotByName.copy();
+        slotByName = frozen.copy();
+        return new DeltaSnapshotStore(new ArrayList<>(slots), frozen, objects);
+    }
+
+    @Override
+    public SnapshotStore open() {
+        return new DeltaSnapshotStore(new ArrayList<>(slots), slotByName.copy(), objects);
     }
 }

@@ -6,21 +6,19 @@ import java.util.List;
 
 /** A snapshot's state at one moment. Immutable: any number of threads may {@link #open} their own snapshots from it. */
 public final class FrozenSnapshot {
-    private final StoreKind storeKind;
+    private final SnapshotStore store;
     private final List<NodeInfo> nodes;
-    private final ClusterObjects objects;
-    private final SnapshotIndexes.History history;
+    private final SnapshotIndexes.Frozen indexes;
 
-    FrozenSnapshot(StoreKind storeKind, List<NodeInfo> nodes, ClusterObjects objects, SnapshotIndexes.History history) {
-        this.storeKind = storeKind;
+    FrozenSnapshot(SnapshotStore store, List<NodeInfo> nodes, SnapshotIndexes.Frozen indexes) {
+        this.store = store;
         this.nodes = Collections.unmodifiableList(nodes);
-        this.objects = objects;
-        this.history = history;
+        this.indexes = indexes;
     }
 
-    /** A new snapshot in this state. Linear in the nodes; the pods and their look-up tables are shared. */
+    /** A new snapshot in this state. It copies one reference for each node, and shares the rest. */
     public ClusterSnapshot open() {
-        return new ClusterSnapshot(storeKind, nodes, objects, history);
+        return new ClusterSnapshot(store.open(), indexes);
     }
 
     public List<NodeInfo> nodes() {
@@ -28,6 +26,6 @@ public final class FrozenSnapshot {
     }
 
     public ClusterObjects objects() {
-        return objects;
+        return store.objects();
     }
 }

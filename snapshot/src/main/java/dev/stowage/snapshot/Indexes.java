@@ -1,89 +1,69 @@
 package dev.stowage.snapshot;
 
-import io.vavr.Lazy;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 
 /**
  * The indexes over one kind of entry, and the journal that feeds them.
  *
  * <ul>
- *   <li>The base lists the entries at some past moment, and is shared with other snapshots. The journal holds all since.
- *   <li>An index has seen the base and a prefix of the journal. It catches up when it is read.
+ *   <li>The history that it starts from is shared with other snapshots. The journal holds all since.
+ *   <li>An index has seen that history and a prefix of the journal. It catches up when it is read.
  *   <li>A revert visits only the indexes that read past the fork's mark. It drops those that are cheaper to build again.
  * </ul>
  */
 final class Indexes<E> {
-    /** A base and the changes since, which nobody writes to any more. */
-    record History<E>(Lazy<Journal<E>> base, Journal<E> changes) {
-        /** Starts from the entries that the source gives, which is asked only if an index is ever needed. */
-        static <E> History<E> startingFrom(Consumer<Consumer<E>> source) {
-            return new History<>(
-                    Lazy.of(() -> {
-                        Journal<E> base = new Journal<>();
-                        source.accept(entry -> base.append(entry, 1));
-                        return base;
-                    }),
-                    new Journal<>());
-        }
-    }
-
-    /** An index, how to feed it, and how far it has read. */
-    static final class Reader<E> {
-        private final Object index;
-        private final ObjIntConsumer<E> update;
-        private final List<Journal.Lookup<E>> lookups;
-        private int position;
-
-        Reader(Object index, ObjIntConsumer<E> update, List<Journal.Lookup<E>> lookups) {
-            this.index = index;
-            this.update = update;
-            this.lookups = lookups;
-        }
-    }
-
     /** A fork's place in the journal, and the readers that are past it. */
-    private record Mark<E>(int position, Set<Reader<E>> readers) {}
+    private record Mark<E>(int position, Set<IndexReader<E>> readers) {}
 
     /** Fewer entries than this are always undone. */
     private static final int FEW = 64;
 
-    private final Lazy<Journal<E>> base;
-    private final Journal<E> journal;
-    private final Map<Object, Reader<E>> readers = new HashMap<>();
+    private final History<E> start;
+    private final Journal<E> journal = new Journal<>();
+    private final Map<Object, IndexReader<E>> readers = new HashMap<>();
     private final Deque<Mark<E>> marks = new ArrayDeque<>();
 
-    Indexes(History<E> history) {
-        base = history.base();
-        journal = history.changes().copy();
+    /** The start and a prefix of the journal. */
+    private History<E> lastFrozen;
+
+    Indexes(History<E> start) {
+        this.start = start;
+        lastFrozen = start;
     }
 
-    History<E> history() {
-        return new History<>(base, journal.copy());
+    History<E> freeze() {
+        lastFrozen = lastFrozen.then(journal.copyFrom(lastFrozen.changes() - start.changes()));
+        return lastFrozen;
     }
 
+    /**
+     * How many entries follow the base. Those that it started with count half, or else each of many snapshots that are opened from
+     * one near a limit would pass it, and build a base of its own.
+     */
     int changes() {
-        return journal.size();
+        return start.changes() / 2 + journal.size();
+    }
+
+    /** How many freezes follow the base, counted in the same way. */
+    int freezes() {
+        return lastFrozen.freezes() - start.freezes() / 2;
     }
 
     void append(E entry, int sign) {
         journal.append(entry, sign);
     }
 
-    <K> Object read(K key, Function<K, Reader<E>> create) {
-        Reader<E> reader = readers.get(key);
+    <K> Object read(K key, Function<K, IndexReader.Definition<E>> define) {
+        IndexReader<E> reader = readers.get(key);
         if (reader == null) {
-            reader = create.apply(key);
-            base.get().replay(0, reader.lookups, reader.update);
+            reader = start.read(define.apply(key));
             readers.put(key, reader);
         }
         if (reader.position < journal.size()) {
@@ -91,10 +71,10 @@ final class Indexes<E> {
             if (mark != null && reader.position <= mark.position()) {
                 mark.readers().add(reader);
             }
-            journal.replay(reader.position, reader.lookups, reader.update);
+            journal.replay(reader.position, reader.lookups(), reader);
             reader.position = journal.size();
         }
-        return reader.index;
+        return reader.index();
     }
 
     void fork() {
@@ -108,11 +88,12 @@ final class Indexes<E> {
     void revert() {
         Mark<E> mark = marks.pop();
         forgetMostlyUndone(mark);
-        for (Reader<E> reader : mark.readers()) {
-            journal.undo(mark.position(), reader.position, reader.lookups, reader.update);
+        for (IndexReader<E> reader : mark.readers()) {
+            journal.undo(mark.position(), reader.position, reader.lookups(), reader);
             reader.position = mark.position();
         }
         journal.truncate(mark.position());
+        lastFrozen = lastFrozen.upTo(start.changes() + journal.size());
         handOver(mark);
     }
 
@@ -120,8 +101,8 @@ final class Indexes<E> {
         if (journal.size() - mark.position() <= FEW) {
             return;
         }
-        Predicate<Reader<E>> mostlyUndone =
-                reader -> reader.position - mark.position() > FEW + base.get().size() + mark.position();
+        Predicate<IndexReader<E>> mostlyUndone =
+                reader -> reader.position - mark.position() > FEW + start.size() + mark.position();
         if (mark.readers().removeIf(mostlyUndone)) {
             readers.values().removeIf(mostlyUndone);
             marks.forEach(outer -> outer.readers().removeIf(mostlyUndone));

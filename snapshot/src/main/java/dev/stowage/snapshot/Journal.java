@@ -26,7 +26,12 @@ final class Journal<E> {
     }
 
     /** The entries filed under any of these values. */
-    record Lookup<E>(Facet<E> facet, List<String> values) {}
+    record Lookup<E>(Facet<E> facet, List<String> values) {
+        boolean finds(E entry) {
+            String value = facet.of(entry);
+            return value != null && values.contains(value);
+        }
+    }
 
     private final List<E> entries = new ArrayList<>();
     private final BitSet removals = new BitSet();
@@ -43,10 +48,10 @@ final class Journal<E> {
         entries.add(entry);
     }
 
-    Journal<E> copy() {
+    Journal<E> copyFrom(int position) {
         Journal<E> copy = new Journal<>();
-        copy.entries.addAll(entries);
-        copy.removals.or(removals);
+        copy.entries.addAll(entries.subList(position, size()));
+        copy.removals.or(removals.get(position, size()));
         return copy;
     }
 

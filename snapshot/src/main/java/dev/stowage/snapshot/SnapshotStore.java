@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Nodes are listed in the order in which they were added, and replacing one keeps its place.
  */
 interface SnapshotStore {
+    StoreKind kind();
+
     @Nullable
     NodeInfo get(String name);
 
@@ -31,4 +33,10 @@ interface SnapshotStore {
     void commit();
 
     void revert();
+
+    /** The present state without the forks, in a store that is only read and opened, by any thread. */
+    SnapshotStore freeze();
+
+    /** A store to write to, in the state of this frozen one. */
+    SnapshotStore open();
 }

@@ -4,6 +4,8 @@ import static dev.stowage.testdata.Nodes.node;
 import static dev.stowage.testdata.Pods.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stowage.snapshot.internal.LayeredMap;
+import dev.stowage.snapshot.internal.SharedIndex;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -14,7 +16,6 @@ import dev.stowage.snapshot.model.Selector;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -40,7 +41,19 @@ class SnapshotHistoryPropertiesTest {
             Selector.of(List.of(new Requirement("app", Requirement.Operator.NOT_IN, List.of("db")))));
 
     /** Fails on a removal of what it does not hold, so it also checks the order of what it is fed. */
-    private record Members(Selector selector, Set<String> seen) implements PodIndex, NodeIndex {
+    private static class Members implements PodIndex, NodeIndex {
+        final Selector selector;
+        final LayeredMap<String, Boolean> entries;
+
+        Members(Selector selector, LayeredMap<String, Boolean> entries) {
+            this.selector = selector;
+            this.entries = entries;
+        }
+
+        Set<String> seen() {
+            return entries.keySet();
+        }
+
         @Override
         public void update(PodInfo pod, NodeSpec node, int sign) {
             if (selector.matches(pod.labels())) {
@@ -54,16 +67,29 @@ class SnapshotHistoryPropertiesTest {
         }
 
         private void note(String entry, int sign) {
-            assertThat(sign > 0 ? seen.add(entry) : seen.remove(entry))
+            assertThat(sign > 0 ? entries.put(entry, true) == null : entries.remove(entry) != null)
                     .as("%d %s", sign, entry)
                     .isTrue();
         }
     }
 
-    private record PodsOf(Selector selector) implements PodIndex.Key<Members> {
+    private static final class SharedMembers extends Members implements SharedIndex {
+        SharedMembers(Selector selector, LayeredMap<String, Boolean> entries) {
+            super(selector, entries);
+        }
+
+        @Override
+        public SharedMembers copy() {
+            return new SharedMembers(selector, entries.copy());
+        }
+    }
+
+    private record PodsOf(Selector selector, boolean isShared) implements PodIndex.Key<Members> {
         @Override
         public Members create() {
-            return new Members(selector, new HashSet<>());
+            return isShared
+                    ? new SharedMembers(selector, new LayeredMap<>())
+                    : new Members(selector, new LayeredMap<>());
         }
 
         @Override
@@ -75,7 +101,7 @@ class SnapshotHistoryPropertiesTest {
     private record AllNodes() implements NodeIndex.Key<Members> {
         @Override
         public Members create() {
-            return new Members(Selector.EVERYTHING, new HashSet<>());
+            return new SharedMembers(Selector.EVERYTHING, new LayeredMap<>());
         }
     }
 
@@ -88,6 +114,50 @@ class SnapshotHistoryPropertiesTest {
     @Property(seed = "2", tries = 60)
     void bothStoresAgreeRevertsRestoreAndIndexesEqualARebuild(@ForAll long seed) {
         assertThat(play(StoreKind.DELTA, seed, 400)).isEqualTo(play(StoreKind.BASIC, seed, 400));
+    }
+
+    @Property(seed = "3", tries = 10)
+    void snapshotsThatShareTheirIndexesNeverSeeEachOthersChanges(@ForAll long seed, @ForAll StoreKind kind) {
+        Random random = new Random(seed);
+        List<ClusterSnapshot> family = new ArrayList<>(List.of(new ClusterSnapshot(kind)));
+        for (int step = 0; step < 4000; step++) {
+            ClusterSnapshot snapshot = family.get(random.nextBoolean() ? 0 : random.nextInt(family.size()));
+            int choice = random.nextInt(10);
+            if (choice == 0) {
+                try (Fork fork = snapshot.fork()) {
+                    change(snapshot, random, step, 40);
+                    family.add(snapshot.freeze().open());
+                    if (random.nextBoolean()) {
+                        fork.commit();
+                    }
+                }
+            } else if (choice == 1) {
+                family.add(snapshot.freeze().open());
+            } else if (choice == 2) {
+                checkPods(snapshot, SELECTORS.get(random.nextInt(SELECTORS.size())));
+                checkNodes(snapshot);
+            } else {
+                change(snapshot, random, step, 40);
+            }
+            if (family.size() > 6) {
+                family.remove(1 + random.nextInt(6));
+            }
+        }
+    }
+
+    @Test
+    void aSharedIndexIsBuiltOnceAndCopiedOnlyForAChangeThatConcernsIt() {
+        PodsOf web = new PodsOf(SELECTORS.get(1), true);
+        ClusterSnapshot live = new ClusterSnapshot();
+        live.addNodeInfo(NodeInfo.of(ZONES.get(0), List.of(APPS.get(0))));
+        Members first = live.freeze().open().index(web);
+
+        live.forceAddPod(APPS.get(1), "n");
+        assertThat(live.freeze().open().index(web)).isSameAs(first);
+
+        live.removePod(APPS.get(0).key(), "n");
+        assertThat(live.freeze().open().index(web).seen()).isEmpty();
+        assertThat(first.seen()).hasSize(1);
     }
 
     @Test
@@ -141,12 +211,9 @@ class SnapshotHistoryPropertiesTest {
                         choice == 9 ? snapshot.freeze().open() : snapshot,
                         SELECTORS.get(random.nextInt(SELECTORS.size())));
             } else if (choice < 11) {
-                assertThat(snapshot.index(new AllNodes()).seen())
-                        .isEqualTo(snapshot.listNodeInfos().stream()
-                                .map(node -> describe(node.spec()))
-                                .collect(Collectors.toSet()));
+                checkNodes(snapshot);
             } else {
-                change(snapshot, random, step);
+                change(snapshot, random, step, 6);
             }
             states.add(List.of(
                     snapshot.listNodeInfos().toString(),
@@ -156,8 +223,8 @@ class SnapshotHistoryPropertiesTest {
         return states;
     }
 
-    private static void change(ClusterSnapshot snapshot, Random random, int step) {
-        String name = "n" + random.nextInt(6);
+    private static void change(ClusterSnapshot snapshot, Random random, int step, int names) {
+        String name = "n" + random.nextInt(names);
         NodeSpec zone = ZONES.get(random.nextInt(2));
         NodeSpec spec = zone.plannedCopy(name, zone.labels());
         PodInfo pod = APPS.get(random.nextInt(APPS.size())).replacement("pod-" + step);
@@ -179,9 +246,17 @@ class SnapshotHistoryPropertiesTest {
         }
     }
 
+    private static void checkNodes(ClusterSnapshot snapshot) {
+        List<NodeInfo> nodes = snapshot.listNodeInfos();
+        assertThat(nodes).hasSize(snapshot.nodeCount()).allMatch(node -> node.equals(snapshot.nodeInfo(node.name())));
+        assertThat(snapshot.index(new AllNodes()).seen())
+                .isEqualTo(nodes.stream().map(node -> describe(node.spec())).collect(Collectors.toSet()));
+    }
+
     private static void checkPods(ClusterSnapshot snapshot, Selector selector) {
-        Members afresh = new PodsOf(selector).create();
+        Members afresh = new PodsOf(selector, false).create();
         snapshot.listNodeInfos().forEach(node -> node.pods().forEach(pod -> afresh.update(pod, node.spec(), 1)));
-        assertThat(snapshot.index(new PodsOf(selector)).seen()).isEqualTo(afresh.seen());
+        assertThat(snapshot.index(new PodsOf(selector, false)).seen()).isEqualTo(afresh.seen());
+        assertThat(snapshot.index(new PodsOf(selector, true)).seen()).isEqualTo(afresh.seen());
     }
 }

@@ -1,22 +1,40 @@
 package dev.stowage.simulator.internal;
 
-import java.util.HashMap;
-import java.util.Map;
+import dev.stowage.snapshot.internal.LayeredMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How often each value occurs. A value whose count is zero is not kept, so equal counts give equal instances. */
 public final class Counts<K> {
-    private final Map<K, Integer> counts = new HashMap<>();
+    private final LayeredMap<K, Integer> counts;
+
+    public Counts() {
+        this(new LayeredMap<>());
+    }
+
+    private Counts(LayeredMap<K, Integer> counts) {
+        this.counts = counts;
+    }
+
+    /** It shares most of its entries with these counts, which must not change afterwards. */
+    public Counts<K> copy() {
+        return new Counts<>(counts.copy());
+    }
 
     /** Returns the new count. */
     public int add(K key, int change) {
-        Integer sum = counts.merge(key, change, (a, b) -> a + b == 0 ? null : a + b);
-        return sum == null ? 0 : sum;
+        int sum = of(key) + change;
+        if (sum == 0) {
+            counts.remove(key);
+        } else {
+            counts.put(key, sum);
+        }
+        return sum;
     }
 
     public int of(@Nullable K key) {
-        return counts.getOrDefault(key, 0);
+        Integer count = counts.get(key);
+        return count == null ? 0 : count;
     }
 
     /** The values that occur, in no particular order. */

@@ -12,10 +12,12 @@ import dev.stowage.snapshot.model.Resources;
 import dev.stowage.snapshot.model.Selector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,11 @@ public final class PodScheduler {
     /** Where each feasible node is in the list that was searched. */
     private int[] positions = new int[0];
 
+    /** The positions in {@link #searched} of the nodes that are plainly too full for {@link #fullFor}. They only get fuller. */
+    private final BitSet full = new BitSet();
+
+    private List<NodeInfo> searched = List.of();
+    private Resources fullFor = Resources.NONE;
     private long[] scores = new long[0];
     private long[] totals = new long[0];
     private int start;
@@ -132,12 +139,18 @@ public final class PodScheduler {
                 ? pod.shape().requests()
                 : Resources.NONE;
         int wanted = configuration.profileFor(pod).nodesToFind(nodes.size());
+        forgetFullNodesUnlessStillSo(nodes, needed);
         start %= nodes.size();
         for (int seen = 0; seen < nodes.size() && feasible.size() < wanted; seen++) {
             int position = start;
-            NodeInfo node = nodes.get(position);
             start = start + 1 == nodes.size() ? 0 : start + 1;
-            if (!isFull(node, needed) && candidates.test(node)) {
+            if (full.get(position)) {
+                continue;
+            }
+            NodeInfo node = nodes.get(position);
+            if (isFull(node, needed)) {
+                full.set(position);
+            } else if (candidates.test(node)) {
                 Verdict verdict = cycle.filter(node);
                 if (verdict.fits()) {
                     addFeasible(node, position);
@@ -152,10 +165,20 @@ public final class PodScheduler {
             }
         }
         for (int i = 0; feasible.isEmpty() && i < nodes.size(); i++) {
-            if (isFull(nodes.get(i), needed) && candidates.test(nodes.get(i))) {
+            if (full.get(i) && candidates.test(nodes.get(i))) {
                 refusals.add(cycle.filter(nodes.get(i)));
             }
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Whoever takes a pod off a node makes a new list.
+    private void forgetFullNodesUnlessStillSo(List<NodeInfo> nodes, Resources needed) {
+        if (nodes != searched
+                || IntStream.range(0, BASIC_RESOURCES).anyMatch(i -> needed.amountAt(i) < fullFor.amountAt(i))) {
+            full.clear();
+        }
+        searched = nodes;
+        fullFor = needed;
     }
 
     private static boolean isFull(NodeInfo node, Resources needed) {

@@ -5,6 +5,7 @@ import dev.stowage.simulator.config.Profile;
 import dev.stowage.simulator.config.SchedulerConfiguration;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.PodIndex;
+import dev.stowage.snapshot.internal.SharedIndex;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
@@ -20,7 +21,12 @@ import java.util.function.Supplier;
 /** Finds the node on which a rejected pod displaces the least. Each search starts where the last one ended. */
 final class PreemptionSearch {
     /** How many placed pods have each priority. It tells at once that most pods have nobody to preempt. */
-    private record PriorityCounts(NavigableMap<Integer, Integer> pods) implements PodIndex {
+    private record PriorityCounts(NavigableMap<Integer, Integer> pods) implements PodIndex, SharedIndex {
+        @Override
+        public PriorityCounts copy() {
+            return new PriorityCounts(new TreeMap<>(pods));
+        }
+
         @Override
         public void update(PodInfo pod, NodeSpec node, int sign) {
             pods.merge(pod.priority(), sign, (a, b) -> a + b == 0 ? null : a + b);

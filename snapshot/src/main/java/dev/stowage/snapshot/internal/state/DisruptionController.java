@@ -4,6 +4,7 @@ import dev.stowage.snapshot.FrozenSnapshot;
 import dev.stowage.snapshot.PodIndex;
 import dev.stowage.snapshot.PodScope;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.SharedIndex;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.state.BudgetSpec.PodCount;
 import dev.stowage.snapshot.model.DisruptionBudget;
@@ -20,13 +21,21 @@ import java.util.stream.Collectors;
 /** Works out each budget's status from the pods that it selects now. Immutable. */
 final class DisruptionController {
     /** The placed pods that a budget selects. The snapshot keeps the count up to date, so no status needs a scan. */
-    private static final class Placed implements PodIndex {
+    private static final class Placed implements PodIndex, SharedIndex {
         private final Selected selection;
         private int expected;
         private int healthy;
 
         Placed(Selected selection) {
             this.selection = selection;
+        }
+
+        @Override
+        public Placed copy() {
+            Placed copy = new Placed(selection);
+            copy.expected = expected;
+            copy.healthy = healthy;
+            return copy;
         }
 
         @Override

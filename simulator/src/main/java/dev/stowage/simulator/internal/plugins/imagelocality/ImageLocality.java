@@ -3,6 +3,7 @@ package dev.stowage.simulator.internal.plugins.imagelocality;
 import dev.stowage.simulator.framework.ScorePlugin;
 import dev.stowage.simulator.internal.Counts;
 import dev.stowage.snapshot.NodeIndex;
+import dev.stowage.snapshot.internal.SharedIndex;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
 import java.util.List;
@@ -12,7 +13,12 @@ public record ImageLocality() implements ScorePlugin {
     private static final long TOO_SMALL_TO_MATTER = 23L << 20;
     private static final long MOST_FOR_A_CONTAINER = 1000L << 20;
 
-    private record Holders(Counts<String> nodesByImage) implements NodeIndex {
+    private record Holders(Counts<String> nodesByImage) implements NodeIndex, SharedIndex {
+        @Override
+        public Holders copy() {
+            return new Holders(nodesByImage.copy());
+        }
+
         @Override
         public void update(NodeSpec node, int sign) {
             node.images().keySet().forEach(image -> nodesByImage.add(image, sign));

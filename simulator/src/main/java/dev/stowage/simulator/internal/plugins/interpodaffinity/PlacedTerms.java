@@ -4,6 +4,7 @@ import dev.stowage.simulator.internal.Counts;
 import dev.stowage.snapshot.ClusterObjects;
 import dev.stowage.snapshot.PodIndex;
 import dev.stowage.snapshot.PodScope;
+import dev.stowage.snapshot.internal.SharedIndex;
 import dev.stowage.snapshot.model.AffinityTerm;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
  * The terms that placed pods carry, and the domains in which they apply. A term is filed under a label that it requires,
  * so an incoming pod looks only at terms that could select it.
  */
-final class PlacedTerms implements PodIndex {
+final class PlacedTerms implements PodIndex, SharedIndex {
     /** The required anti-affinity terms. */
     static final Key<PlacedTerms> ANTI_AFFINITY =
             keyFor(pod -> pod.shape().podRules().antiAffinity());
@@ -80,15 +81,27 @@ final class PlacedTerms implements PodIndex {
             int weight = weights.of(pod, i);
             String domain = node.labels().get(term.topologyKey());
             if (domain != null && weight != 0) {
-                reaches.computeIfAbsent(term, this::file).domains().add(domain, sign * weight);
+                reaches.computeIfAbsent(term, unused -> file(new Reach(term, new Counts<>())))
+                        .domains()
+                        .add(domain, sign * weight);
             }
         }
     }
 
+    @Override
+    public PlacedTerms copy() {
+        PlacedTerms copy = new PlacedTerms(termsOf, weights);
+        reaches.forEach((term, reach) -> {
+            if (reach.domains().distinct() > 0) {
+                copy.reaches.put(term, copy.file(new Reach(term, reach.domains().copy())));
+            }
+        });
+        return copy;
+    }
+
     /** A term stays filed after its last pod has gone; it then covers no domain. */
-    private Reach file(AffinityTerm term) {
-        Reach reach = new Reach(term, new Counts<>());
-        term.selector().requirements().stream()
+    private Reach file(Reach reach) {
+        reach.term().selector().requirements().stream()
                 .filter(requirement -> requirement.operator() == Requirement.Operator.IN)
                 .min(Comparator.comparingInt(this::crowding))
                 .ifPresentOrElse(

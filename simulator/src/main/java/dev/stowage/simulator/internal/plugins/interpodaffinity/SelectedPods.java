@@ -4,6 +4,7 @@ import dev.stowage.simulator.internal.Counts;
 import dev.stowage.snapshot.PodIndex;
 import dev.stowage.snapshot.PodScope;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.SharedIndex;
 import dev.stowage.snapshot.model.AffinityTerm;
 import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.Labels;
@@ -53,14 +54,24 @@ record SelectedPods(List<Clause> clauses, String topologyKey) implements PodInde
         }
     }
 
-    private record ByNamespace(Counts<String> pods) implements PodIndex {
+    private record ByNamespace(Counts<String> pods) implements PodIndex, SharedIndex {
+        @Override
+        public ByNamespace copy() {
+            return new ByNamespace(pods.copy());
+        }
+
         @Override
         public void update(PodInfo pod, NodeSpec node, int sign) {
             pods.add(pod.namespace(), sign);
         }
     }
 
-    record ByDomain(SelectedPods key, Counts<String> pods) implements PodIndex {
+    record ByDomain(SelectedPods key, Counts<String> pods) implements PodIndex, SharedIndex {
+        @Override
+        public ByDomain copy() {
+            return new ByDomain(key, pods.copy());
+        }
+
         @Override
         public void update(PodInfo pod, NodeSpec node, int sign) {
             String domain = key.selects(pod) ? node.labels().get(key.topologyKey()) : null;

@@ -3,6 +3,7 @@ package dev.stowage.simulator.internal.plugins.podtopologyspread;
 import dev.stowage.simulator.internal.Counts;
 import dev.stowage.snapshot.PodIndex;
 import dev.stowage.snapshot.PodScope;
+import dev.stowage.snapshot.internal.SharedIndex;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Selector;
@@ -32,7 +33,12 @@ record MatchingPods(Topology topology, String namespace, Selector selector)
 
     /** Lists only the domains that have a pod, and how many of them have each count. */
     record Spread(MatchingPods key, Counts<String> pods, NavigableMap<Integer, Integer> domainsByCount)
-            implements PodIndex {
+            implements PodIndex, SharedIndex {
+        @Override
+        public Spread copy() {
+            return new Spread(key, pods.copy(), new TreeMap<>(domainsByCount));
+        }
+
         @Override
         public void update(PodInfo pod, NodeSpec node, int sign) {
             String domain = key.counts(pod) ? key.topology().domainOf(node) : null;

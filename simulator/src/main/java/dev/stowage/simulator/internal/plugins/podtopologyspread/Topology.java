@@ -2,6 +2,7 @@ package dev.stowage.simulator.internal.plugins.podtopologyspread;
 
 import dev.stowage.simulator.internal.Counts;
 import dev.stowage.snapshot.NodeIndex;
+import dev.stowage.snapshot.internal.SharedIndex;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.Selector;
@@ -47,7 +48,12 @@ record Topology(String key, List<String> allKeys, NodeRules rules, boolean honou
         return new Domains(this, new Counts<>());
     }
 
-    record Domains(Topology topology, Counts<String> nodes) implements NodeIndex {
+    record Domains(Topology topology, Counts<String> nodes) implements NodeIndex, SharedIndex {
+        @Override
+        public Domains copy() {
+            return new Domains(topology, nodes.copy());
+        }
+
         @Override
         public void update(NodeSpec node, int sign) {
             String domain = topology.domainOf(node);
