@@ -7,8 +7,8 @@ import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.machines.StartingNodes;
-import dev.stowage.estimator.internal.waves.Rollout;
 import dev.stowage.estimator.internal.waves.Trial;
+import dev.stowage.estimator.internal.waves.WavePlan;
 import dev.stowage.estimator.internal.waves.WaveSearch;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.framework.Verdict;
@@ -86,16 +86,16 @@ final class ScheduledPlanning {
     /** Plays the pods, and lists the withdrawn ones as unplaced too. */
     private Plan planWithout(Vector<PodInfo> pods, Vector<Unplaced> withdrawn) {
         settings.progress().report(CHECKING, 0, 0);
-        Rollout rollout =
+        WavePlan found =
                 WaveSearch.run(scheduler, settings.runner(), start, pods.toJavaList(), packed.nodes(), this::nodesFor);
-        Trial shown = rollout.shown();
+        Trial shown = found.shown();
         Vector<Assignment> placements = shown.bound().map(bound -> new Assignment(bound.pod(), bound.node()));
         Vector<SchedulerRun.Stranded> stranded = Vector.ofAll(shown.stranded());
         Plan rest = pack(shown, stranded.reject(ScheduledPlanning::hasFailed));
         Set<ObjectKey> packable =
                 rest.placements().map(placement -> placement.pod().key()).toJavaSet();
         Growth growth = new Growth(
-                newNodes(rollout, placements),
+                newNodes(found, placements),
                 placements,
                 Unplaced.merged(rest.unplaced()
                         .appendAll(withdrawn)
@@ -107,12 +107,12 @@ final class ScheduledPlanning {
                                 .map(left -> NotEvaluated.of(
                                         left.pod(), left.placement().verdict())))
                         .sortBy(entry -> entry.pod().key()),
-                lowerBound(rollout, placements));
+                lowerBound(found, placements));
         Vector<Preemption> preemptions = shown.bound()
                 .filter(bound -> !bound.victims().isEmpty())
                 .map(bound -> new Preemption(bound.pod(), bound.node(), Vector.ofAll(bound.victims())));
         // The first packing knows of no victims, so it is no fair measure for a plan that replaces some.
-        Vector<NewNode> packing = preemptions.isEmpty() ? packed.packedNodes() : rollout.firstPacking();
+        Vector<NewNode> packing = preemptions.isEmpty() ? packed.packedNodes() : found.firstPacking();
         return packed.replacedBy(
                 growth,
                 new Plan.Checked(preemptions, packing),
@@ -122,12 +122,12 @@ final class ScheduledPlanning {
     }
 
     /** The packing's bound is for the pods on its new nodes, so it holds only if those are on new nodes here too. */
-    private Optional<BigDecimal> lowerBound(Rollout rollout, Vector<Assignment> placements) {
+    private Optional<BigDecimal> lowerBound(WavePlan found, Vector<Assignment> placements) {
         if (packed.costLowerBound().isEmpty()) {
             return Optional.empty();
         }
         Set<String> added =
-                rollout.waves().flatMap(wave -> wave.map(NewNode::name)).toJavaSet();
+                found.waves().flatMap(wave -> wave.map(WavePlan.Arrival::name)).toJavaSet();
         Set<PodInfo> onNewNodes = placements
                 .filter(placement -> added.contains(placement.node()))
                 .map(Assignment::pod)
@@ -189,10 +189,10 @@ final class ScheduledPlanning {
                 Vector.of("a packing has room for it, but the scheduler's own choices leave none"));
     }
 
-    private static Vector<NewNode> newNodes(Rollout rollout, Vector<Assignment> placements) {
-        ClusterSnapshot end = rollout.shown().cluster().open();
+    private static Vector<NewNode> newNodes(WavePlan found, Vector<Assignment> placements) {
+        ClusterSnapshot end = found.shown().cluster().open();
         Map<String, Vector<Assignment>> byNode = placements.groupBy(Assignment::node);
-        return rollout.waves()
+        return found.waves()
                 .zipWithIndex()
                 .flatMap(wave -> wave._1.map(node -> new NewNode(
                         end.nodeInfo(node.name()),

@@ -23,6 +23,8 @@ import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.testdata.RandomClusters;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.vavr.collection.Vector;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -96,6 +98,15 @@ class ScheduledPlanTest {
 
         assertThat(plan.packedNodes()).isEmpty();
         assertThat(newNodes(plan).flatMap(NewNode::pods).map(PodInfo::name)).containsExactly("z-large");
+    }
+
+    @Example
+    void podsThatDoNotExistYetMeetTheSchedulerBeforeAnyNewNode() {
+        Path example = Path.of("../testdata/examples/platform");
+        Cluster cluster = Cluster.loader()
+                .read(List.of(example.resolve("cluster.yaml"), example.resolve("release.yaml")), InputStream.nullInputStream());
+
+        assertThat(newNodes(new Planner().plan(cluster))).extracting(NewNode::wave).containsExactly(1, 1);
     }
 
     @Example

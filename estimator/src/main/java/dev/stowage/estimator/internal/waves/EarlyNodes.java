@@ -1,6 +1,7 @@
 package dev.stowage.estimator.internal.waves;
 
 import dev.stowage.estimator.NewNode;
+import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.offerings.Costs;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodShape;
@@ -20,16 +21,15 @@ final class EarlyNodes {
     private EarlyNodes() {}
 
     /** The most promising first, and none empty. {@code failed} is a trial that had all the nodes at once. */
-    static Vector<Vector<NewNode>> of(Vector<NewNode> packing, Trial failed) {
+    static Vector<Vector<Offering>> of(Vector<NewNode> packing, Trial failed) {
         Set<PodShape> stranded = failed.pending().stream().map(PodInfo::shape).collect(Collectors.toSet());
         Vector<NewNode> byPods = packing.sorted(Comparator.comparing((NewNode node) -> isFor(node, stranded))
                 .thenComparingDouble(EarlyNodes::largestPod));
         Vector<NewNode> bySize = byPods.sortBy(node -> Costs.sizeOf(node.offering()));
         Vector<Vector<NewNode>> orders = Vector.of(zoneByZone(byPods), byPods, bySize, bySize.reverse());
         return SHARES.flatMap(share -> orders.map(order -> order.take(Math.max(1, (int) (share * order.size())))))
-                .distinctBy(part -> part.map(NewNode::offering)
-                        .groupBy(offering -> offering)
-                        .mapValues(Vector::size));
+                .map(part -> part.map(NewNode::offering))
+                .distinctBy(part -> part.groupBy(offering -> offering).mapValues(Vector::size));
     }
 
     private static boolean isFor(NewNode node, Set<PodShape> shapes) {

@@ -1,6 +1,5 @@
 package dev.stowage.estimator.internal.waves;
 
-import dev.stowage.estimator.NewNode;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.loop.SchedulerRun;
 import dev.stowage.snapshot.ClusterSnapshot;
@@ -32,7 +31,7 @@ public record Trial(
     }
 
     /** Adds the nodes at once, with their DaemonSet pods, and lets the scheduler settle. */
-    Trial after(Seq<NewNode> wave) {
+    Trial after(Seq<WavePlan.Arrival> wave) {
         ClusterSnapshot snapshot = cluster.open();
         wave.forEach(node -> node.offering().template().addTo(snapshot, habits.runner(), node.name()));
         SchedulerRun.Settled settled = habits.scheduler()

@@ -7,6 +7,7 @@ import dev.stowage.snapshot.FrozenSnapshot;
 import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodState;
 import io.vavr.Lazy;
 import io.vavr.collection.Vector;
 import java.util.Comparator;
@@ -14,18 +15,27 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * Chooses the trials that a plan must hold under. They differ in their tie-breaks, in the order of the queue, and in
- * whether the scheduler has settled on the existing nodes before the first wave comes. The first has the queue's own
- * order, and has settled.
+ * Chooses the trials that a plan must hold under. Each breaks ties in its own way, and they take turns in three kinds:
+ *
+ * <ol>
+ *   <li>The scheduler has settled on the existing nodes when the first wave comes, and its queue has its own order.
+ *   <li>The same with another order: the reverse the first time, and then a shuffle.
+ *   <li>The first wave is there before any pod is tried, since a scheduler that has left pods pending may be behind or
+ *       down. Pods that do not exist yet always meet it first: no autoscaler adds a node for them before that.
+ * </ol>
  */
 final class Trials {
-    private static final int MOST = 12;
 
-    /** One trial in so many has another order than the queue's own. */
-    private static final int REORDERED_ONE_IN = 3;
+    private static final int MOST = 12;
+    private static final int KINDS = 3;
+    private static final int REORDERED = 1;
+    private static final int NODES_FIRST = 2;
 
     /** Pods times nodes, over all trials of one wave. A large plan gets fewer trials, and chance matters less to it. */
-    private static final long STEPS = 20_000_000;
+    private static final long STEPS = 3_000_000;
+
+    /** What a pod costs to play whatever the cluster's size, as so many more nodes. */
+    private static final int OVERHEAD = 100;
 
     private static final Comparator<PodInfo> BY_PRIORITY =
             Comparator.comparingInt(PodInfo::priority).reversed();
@@ -38,14 +48,15 @@ final class Trials {
             FrozenSnapshot cluster,
             List<PodInfo> pods,
             int nodes) {
-        int count = (int) Math.max(1, Math.min(MOST, STEPS / Math.max(1, (long) pods.size() * nodes)));
+        int count = (int) Math.max(1, Math.min(MOST, STEPS / Math.max(1, (long) pods.size() * (nodes + OVERHEAD))));
         Lazy<FrozenSnapshot> other = Lazy.of(() -> withOlderScoresIfUnsure(cluster));
+        boolean podsExist = pods.stream().allMatch(pod -> pod.state().phase() != PodState.Phase.PLANNED);
         return Vector.range(0, count).map(number -> {
             Trial trial = Trial.unplayed(
                     new Trial.Habits(scheduler.withSeed(number), orderOf(number), runner),
-                    number / REORDERED_ONE_IN % 2 == 0 ? cluster : other.get(),
+                    number % 2 == 0 ? cluster : other.get(),
                     pods);
-            return Lazy.of(() -> number % 2 == 0 ? trial.after(Vector.empty()) : trial);
+            return Lazy.of(() -> podsExist && number % KINDS == NODES_FIRST ? trial : trial.after(Vector.empty()));
         });
     }
 
@@ -60,11 +71,10 @@ final class Trials {
         return snapshot.freeze();
     }
 
-    /** Of the trials with another order, the first has the reverse and the others a shuffle. */
     private static Comparator<PodInfo> orderOf(int number) {
-        if (number % REORDERED_ONE_IN != REORDERED_ONE_IN - 1) {
+        if (number % KINDS != REORDERED) {
             return SchedulerRun.QUEUE_ORDER;
-        } else if (number == REORDERED_ONE_IN - 1) {
+        } else if (number == REORDERED) {
             return BY_PRIORITY.thenComparing(SchedulerRun.QUEUE_ORDER.reversed());
         }
         return BY_PRIORITY

@@ -1,27 +1,22 @@
 package dev.stowage.estimator.internal.waves;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.stowage.estimator.NewNode;
-import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
-import dev.stowage.estimator.internal.waves.Rollout.Need;
+import dev.stowage.estimator.internal.waves.WavePlan.Need;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.loop.SchedulerRun;
 import dev.stowage.snapshot.FrozenSnapshot;
-import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
+import io.vavr.Lazy;
 import io.vavr.collection.Vector;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
 /**
  * Seeks the cheapest few waves after which no trial has a pod that a further node would help.
@@ -30,29 +25,41 @@ import org.jspecify.annotations.Nullable;
  * no such choice, and fills each node to the brim. So every wave but the last is only a part of a packing of what is
  * still pending, and only the last gets spare nodes.
  *
- * <ul>
- *   <li>The search is depth first, and its first path always ends in a plan.
- *   <li>Other paths, and then dropping nodes that prove needless, each get a fixed {@link Effort}.
- * </ul>
+ * <p>A greedy pass always ends in a plan. The search then tries other nodes for each wave of the best plan, the last wave
+ * first, and at last drops the nodes that prove needless. These two get a fixed {@link Effort} each.
  */
 public final class WaveSearch {
-    private static final int MOST_WAVES = 4;
-    private static final long EFFORT_FOR_OTHER_PATHS = 5_000;
-    private static final long EFFORT_FOR_DROPPING = 2_000;
 
-    /** How often the last wave is enlarged before further waves take the rest. */
+    /** More come only if spare nodes in the last of these do not help. */
+    private static final int MOST_WAVES = 4;
+
+    private static final long EFFORT_FOR_OTHER_WAVES = 15_000;
+    private static final long EFFORT_FOR_DROPPING = 3_000;
+
+    /** A plan within this multiple of a packing's cost stands. Squeezing it would fit it to the trials' luck. */
+    private static final double CHEAP_ENOUGH = 1.08;
+
+    /** How often spare nodes are added to a wave. */
     private static final int MOST_ENLARGEMENTS = 12;
 
     /** New nodes for a trial's stranded pods, and how many of those the packing leaves without a node. */
     public record Packing(Vector<NewNode> nodes, int podsLeft) {}
 
     private final Effort effort;
-    private final Rollout perfect;
-    private @Nullable Rollout best;
 
-    private WaveSearch(Effort effort, Rollout perfect) {
+    /** A packing of the pods that are stranded at first, in one wave.  */
+    private final WavePlan perfect;
+
+    private final int podsLeftByPerfect;
+    private final int trials;
+    private WavePlan best;
+
+    private WaveSearch(WavePlan start, Need need, int trials, Effort effort) {
         this.effort = effort;
-        this.perfect = perfect;
+        this.trials = trials;
+        perfect = start.then(need.offerings());
+        podsLeftByPerfect = need.packing().podsLeft();
+        best = completed(start, plan -> true).orElseThrow();
     }
 
     /**
@@ -61,7 +68,7 @@ public final class WaveSearch {
      * @param expectedNodes about how many nodes will be added
      * @param packer gives no nodes if none would help; it counts those in the trial's cluster against the limits
      */
-    public static Rollout run(
+    public static WavePlan run(
             SchedulerRun scheduler,
             SchedulerPluginRunner runner,
             FrozenSnapshot cluster,
@@ -69,137 +76,121 @@ public final class WaveSearch {
             int expectedNodes,
             Function<Trial, Packing> packer) {
         Effort effort = new Effort();
-        int nodes = cluster.nodes().size() + expectedNodes;
-        Rollout start = new Rollout(Trials.of(scheduler, runner, cluster, pods, nodes), packer, effort);
-        WaveSearch search = new WaveSearch(effort, start.then(start.firstPacking()));
-        search.complete(start);
-        return numberedInOrder(search.withoutNeedlessNodes(requireNonNull(search.best)), cluster);
+        Vector<Lazy<Trial>> trials =
+                Trials.of(scheduler, runner, cluster, pods, cluster.nodes().size() + expectedNodes);
+        WavePlan start = WavePlan.empty(cluster, trials, packer, effort);
+        return start.need()
+                .map(need -> new WaveSearch(start, need, trials.size(), effort).improved())
+                .orElse(start);
     }
 
-    /** The same nodes, with each group's names counting up through the waves. A name makes no difference to a trial. */
-    private static Rollout numberedInOrder(Rollout found, FrozenSnapshot cluster) {
-        Set<String> taken = cluster.nodes().stream().map(NodeInfo::name).collect(Collectors.toCollection(HashSet::new));
-        Map<NodeGroup, Integer> numbers = new HashMap<>();
-        Vector<Vector<NewNode>> waves = found.waves()
-                .map(wave -> wave.map(node -> {
-                    NodeGroup group = node.offering().group();
-                    String name;
-                    do {
-                        name = group.newNodeName(numbers.merge(group, 1, Integer::sum));
-                    } while (!taken.add(name));
-                    return name.equals(node.name())
-                            ? node
-                            : new NewNode(
-                                    node.offering().template().emptyNode(name),
-                                    node.offering(),
-                                    Vector.empty(),
-                                    Vector.empty(),
-                                    1);
-                }));
-        return waves.equals(found.waves()) ? found : waves.foldLeft(found.upTo(0), Rollout::then);
-    }
-
-    private void complete(Rollout start) {
+    /** Adds waves until the plan holds. Empty as soon as the nodes that it is sure to need are not worth having. */
+    private Optional<WavePlan> completed(WavePlan start, Predicate<WavePlan> isWorthwhile) {
         Need need = start.need().orElse(null);
         if (need == null) {
-            offer(start);
-            return;
+            return Optional.of(start);
         }
-        Rollout atOnce = start.then(need.nodes());
-        if (isDearerThanBest(atOnce)) {
-            return;
+        WavePlan atOnce = start.then(need.offerings());
+        if (!isWorthwhile.test(atOnce)) {
+            return Optional.empty();
         }
-        if (atOnce.need().isEmpty()) {
-            offer(atOnce);
-            if (atOnce.shown().pending().size() <= need.packing().podsLeft()) {
-                return;
-            }
+        Need further = atOnce.needFrom(need.position()).orElse(null);
+        if (further == null) {
+            return Optional.of(atOnce);
         }
         if (atOnce.waves().size() < MOST_WAVES) {
+            Vector<Offering> early =
+                    EarlyNodes.of(need.packing().nodes(), further.trial()).head();
+            return completed(early.size() == need.offerings().size() ? atOnce : start.then(early), isWorthwhile);
+        }
+        // Stopping at a wave that binds nothing makes sure that the recursion ends.
+        return enlarged(start, need, isWorthwhile)
+                .or(() -> atOnce.helps(need) ? completed(atOnce, isWorthwhile) : Optional.of(start));
+    }
+
+    /** With one last wave, to which nodes are added until it holds. Empty if that takes too long or is not worthwhile. */
+    private static Optional<WavePlan> enlarged(WavePlan start, Need first, Predicate<WavePlan> isWorthwhile) {
+        Vector<Offering> wave = Vector.empty();
+        Need need = first;
+        for (int step = 0; step <= MOST_ENLARGEMENTS; step++) {
+            wave = wave.appendAll(need.offerings());
+            WavePlan plan = start.then(wave);
+            if (!isWorthwhile.test(plan)) {
+                break;
+            }
+            Optional<Need> further = plan.needFrom(need.position());
+            if (further.isEmpty()) {
+                return Optional.of(plan);
+            }
+            need = further.get();
+        }
+        return Optional.empty();
+    }
+
+    private WavePlan improved() {
+        long limit = effort.steps() + EFFORT_FOR_OTHER_WAVES;
+        Set<WavePlan> varied = new HashSet<>();
+        int kept = best.waves().size() - 1;
+        while (kept >= 0) {
+            WavePlan start = best.upTo(kept);
+            boolean hasChanged = varied.add(start) && varyWaveAfter(start, limit);
+            kept = hasChanged ? best.waves().size() - 1 : kept - 1;
+        }
+        return withoutNeedlessNodes(best);
+    }
+
+    /** Tries one last wave with spare nodes, and each part of a packing as the next wave. Returns whether any was better. */
+    private boolean varyWaveAfter(WavePlan start, long limit) {
+        Need need = start.need().orElseThrow();
+        long ofOneWave = trials * Effort.ofPlaying(need.trial());
+        BooleanSupplier goesOn = () -> effort.steps() + ofOneWave <= limit && !isGoodEnough();
+        Predicate<WavePlan> isWorthwhile = plan -> effort.steps() <= limit && plan.costRelativeTo(best) <= 1;
+        WavePlan before = best;
+        if (goesOn.getAsBoolean()) {
+            enlarged(start, need, isWorthwhile).ifPresent(this::offer);
+        }
+        if (goesOn.getAsBoolean() && start.waves().size() + 1 < MOST_WAVES) {
+            WavePlan atOnce = start.then(need.offerings());
             Trial failed = atOnce.need().map(Need::trial).orElseGet(atOnce::shown);
-            for (Vector<NewNode> early : EarlyNodes.of(need.nodes(), failed)) {
-                complete(early.size() == need.nodes().size() ? atOnce : start.then(early));
-                if (effort.steps() > EFFORT_FOR_OTHER_PATHS || isAsCheapAsAPacking()) {
-                    break;
+            for (Vector<Offering> early : EarlyNodes.of(need.packing().nodes(), failed)) {
+                if (goesOn.getAsBoolean()) {
+                    completed(start.then(early), isWorthwhile).ifPresent(this::offer);
                 }
             }
         }
-        enlarge(start, atOnce);
-        if (best == null) {
-            offer(toppedUp(start));
-        }
-    }
-
-    /** Adds nodes to the last wave until it holds, unless that takes too long or costs too much. */
-    private void enlarge(Rollout start, Rollout atOnce) {
-        Rollout last = atOnce;
-        for (int step = 0; step <= MOST_ENLARGEMENTS && !isDearerThanBest(last); step++) {
-            Optional<Need> need = last.need();
-            if (need.isEmpty()) {
-                offer(last);
-                return;
-            }
-            last = start.then(last.waves().last().appendAll(need.get().nodes()));
-        }
-    }
-
-    /** A wave for each need in turn. It ends, since it stops at a wave on which the trial in need binds nothing. */
-    private static Rollout toppedUp(Rollout start) {
-        Rollout rollout = start;
-        while (rollout.need().isPresent()) {
-            Need need = rollout.need().get();
-            if (need.trial().after(need.nodes()).bound().size()
-                    == need.trial().bound().size()) {
-                break;
-            }
-            rollout = rollout.then(need.nodes());
-        }
-        return rollout;
+        return !best.equals(before);
     }
 
     /** Binding more pods comes first, then costing less, then having fewer waves. */
-    private void offer(Rollout found) {
-        int order = best == null
-                ? -1
-                : Comparator.comparingInt((Rollout one) -> one.shown().pending().size())
-                        .thenComparing(Rollout::compareCost)
-                        .thenComparingInt(one -> one.waves().size())
-                        .compare(found, best);
+    private void offer(WavePlan found) {
+        int order = Comparator.comparingInt((WavePlan plan) -> plan.shown().pending().size())
+                .thenComparingDouble(plan -> plan.costRelativeTo(best))
+                .thenComparingInt(plan -> plan.waves().size())
+                .compare(found, best);
         best = order < 0 ? found : best;
     }
 
-    private boolean isDearerThanBest(Rollout rollout) {
-        return best != null && rollout.compareCost(best) > 0;
-    }
-
-    private boolean isAsCheapAsAPacking() {
-        return best != null
-                && best.compareCost(perfect) <= 0
-                && best.shown().pending().size()
-                        <= best.upTo(0)
-                                .need()
-                                .map(need -> need.packing().podsLeft())
-                                .orElse(0);
+    private boolean isGoodEnough() {
+        return best.costRelativeTo(perfect) <= CHEAP_ENOUGH && best.shown().pending().size() <= podsLeftByPerfect;
     }
 
     /** A node that was added for one trial's sake may be needless once later ones have come for the others. */
-    private Rollout withoutNeedlessNodes(Rollout found) {
+    private WavePlan withoutNeedlessNodes(WavePlan found) {
         long limit = effort.steps() + EFFORT_FOR_DROPPING;
-        Rollout kept = found;
+        WavePlan kept = found;
         for (int index = found.waves().size() - 1; index >= 0; index--) {
             Set<Offering> needed = new HashSet<>();
-            for (NewNode node : found.waves().get(index).reverse()) {
-                if (effort.steps() > limit || kept.compareCost(perfect) <= 0) {
+            for (Offering node : found.offeringsIn(index).reverse()) {
+                if (effort.steps() > limit || kept.costRelativeTo(perfect) <= CHEAP_ENOUGH) {
                     return kept;
                 }
-                if (!needed.contains(node.offering())) {
-                    Rollout fewer = kept.replacing(
-                            index,
-                            kept.waves().get(index).reject(other -> other.name().equals(node.name())));
+                if (!needed.contains(node)) {
+                    WavePlan fewer =
+                            kept.replacing(index, kept.offeringsIn(index).removeLast(node::equals));
                     if (fewer.bindsAsManyAs(kept)) {
                         kept = fewer;
                     } else {
-                        needed.add(node.offering());
+                        needed.add(node);
                     }
                 }
             }
