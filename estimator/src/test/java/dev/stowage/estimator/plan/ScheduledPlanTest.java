@@ -104,9 +104,13 @@ class ScheduledPlanTest {
     void podsThatDoNotExistYetMeetTheSchedulerBeforeAnyNewNode() {
         Path example = Path.of("../testdata/examples/platform");
         Cluster cluster = Cluster.loader()
-                .read(List.of(example.resolve("cluster.yaml"), example.resolve("release.yaml")), InputStream.nullInputStream());
+                .read(
+                        List.of(example.resolve("cluster.yaml"), example.resolve("release.yaml")),
+                        InputStream.nullInputStream());
 
-        assertThat(newNodes(new Planner().plan(cluster))).extracting(NewNode::wave).containsExactly(1, 1);
+        assertThat(newNodes(new Planner().plan(cluster)))
+                .extracting(NewNode::wave)
+                .containsExactly(1, 1);
     }
 
     @Example

@@ -4,8 +4,8 @@ import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.offerings.Costs;
+import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.FrozenSnapshot;
-import dev.stowage.snapshot.model.NodeInfo;
 import io.vavr.Lazy;
 import io.vavr.collection.Vector;
 import java.util.HashMap;
@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Some waves of new nodes, and what each trial makes of them. A trial is played only when it is asked for. */
@@ -33,7 +32,7 @@ public final class WavePlan {
     }
 
     /** What all the plans of one search share. */
-    private record Shared(Set<String> existingNodes, Function<Trial, WaveSearch.Packing> packer, Effort effort) {}
+    private record Shared(ClusterSnapshot cluster, Function<Trial, WaveSearch.Packing> packer, Effort effort) {}
 
     private final Shared shared;
     private final @Nullable WavePlan before;
@@ -56,8 +55,8 @@ public final class WavePlan {
             Vector<Lazy<Trial>> trials,
             Function<Trial, WaveSearch.Packing> packer,
             Effort effort) {
-        Set<String> existing = cluster.nodes().stream().map(NodeInfo::name).collect(Collectors.toSet());
-        return new WavePlan(new Shared(existing, packer, effort), null, Vector.empty(), trials);
+
+        return new WavePlan(new Shared(cluster.open(), packer, effort), null, Vector.empty(), trials);
     }
 
     public Vector<Vector<Arrival>> waves() {
@@ -84,10 +83,14 @@ public final class WavePlan {
             return this;
         }
         Vector<Arrival> wave = named(offerings);
-        return new WavePlan(shared, this, waves.append(wave), trials.map(trial -> Lazy.of(() -> {
-            shared.effort().spendOnPlaying(trial.get());
-            return trial.get().after(wave);
-        })));
+        return new WavePlan(
+                shared,
+                this,
+                waves.append(wave),
+                trials.map(trial -> Lazy.of(() -> {
+                    shared.effort().spendOnPlaying(trial.get());
+                    return trial.get().after(wave);
+                })));
     }
 
     private Vector<Arrival> named(Vector<Offering> offerings) {
@@ -97,7 +100,8 @@ public final class WavePlan {
             String name;
             do {
                 name = offering.group().newNodeName(numbers.merge(offering.group(), 1, Integer::sum));
-            } while (earlier.contains(name) || shared.existingNodes().contains(name));
+            } while (earlier.contains(name)
+                    || shared.cluster().getNodeInfo(name).isPresent());
             return new Arrival(name, offering);
         });
     }
@@ -139,7 +143,8 @@ public final class WavePlan {
 
     /** Whether the trial that was in need before the last wave has bound any pod since. */
     boolean helps(Need need) {
-        return trials.get(need.position()).get().bound().size() > need.trial().bound().size();
+        return trials.get(need.position()).get().bound().size()
+                > need.trial().bound().size();
     }
 
     /** Whether no trial leaves more pods pending here than there. */
@@ -155,7 +160,9 @@ public final class WavePlan {
         Vector<Offering> others = other.offerings();
         List<Offering> all = own.appendAll(others).distinct().toJavaList();
         Costs costs = new Costs(all);
-        ToDoubleFunction<Vector<Offering>> total = some -> some.toJavaStream().mapToLong(offering -> costs.of(all.indexOf(offering))).sum();
+        ToDoubleFunction<Vector<Offering>> total = some -> some.toJavaStream()
+                .mapToLong(offering -> costs.of(all.indexOf(offering)))
+                .sum();
         return total.applyAsDouble(own) / total.applyAsDouble(others);
     }
 

@@ -163,7 +163,8 @@ public final class WaveSearch {
 
     /** Binding more pods comes first, then costing less, then having fewer waves. */
     private void offer(WavePlan found) {
-        int order = Comparator.comparingInt((WavePlan plan) -> plan.shown().pending().size())
+        int order = Comparator.comparingInt(
+                        (WavePlan plan) -> plan.shown().pending().size())
                 .thenComparingDouble(plan -> plan.costRelativeTo(best))
                 .thenComparingInt(plan -> plan.waves().size())
                 .compare(found, best);
@@ -171,7 +172,8 @@ public final class WaveSearch {
     }
 
     private boolean isGoodEnough() {
-        return best.costRelativeTo(perfect) <= CHEAP_ENOUGH && best.shown().pending().size() <= podsLeftByPerfect;
+        return best.costRelativeTo(perfect) <= CHEAP_ENOUGH
+                && best.shown().pending().size() <= podsLeftByPerfect;
     }
 
     /** A node that was added for one trial's sake may be needless once later ones have come for the others. */
