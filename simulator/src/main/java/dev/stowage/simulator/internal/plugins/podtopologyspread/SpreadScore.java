@@ -8,10 +8,10 @@ import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.Selector;
 import dev.stowage.snapshot.model.SpreadConstraint;
 import java.util.BitSet;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Function;
 
 /** PodTopologySpread's score: the fewer matching pods in a node's domains, the better. It reads the ScheduleAnyway constraints. */
 public final class SpreadScore implements ScorePlugin {
@@ -19,6 +19,8 @@ public final class SpreadScore implements ScorePlugin {
     public static final SpreadScore SYSTEM_DEFAULTS = new SpreadScore(List.of(
             new SpreadConstraint(Labels.HOSTNAME, 3, 1, Selector.NOTHING, false, true, false),
             new SpreadConstraint(Labels.ZONE, 5, 1, Selector.NOTHING, false, true, false)));
+
+    private static final int NO_DOMAIN = -1;
 
     private final List<SpreadConstraint> defaults;
 
@@ -78,25 +80,23 @@ public final class SpreadScore implements ScorePlugin {
     /** A pod weighs more where there are more domains, and a large skew waters the differences down. */
     private static void addCrowding(
             SpreadConstraint constraint, Counts<String> pods, List<NodeInfo> nodes, BitSet ranked, long[] sums) {
-        double weight = StrictMath.log(domainCount(constraint.topologyKey(), nodes, ranked) + 2);
+        String key = constraint.topologyKey();
+        boolean byHost = key.equals(Labels.HOSTNAME);
+        Map<String, Integer> domains = new HashMap<>();
+        Function<String, Integer> countIn = pods::of;
+        int[] counts = new int[nodes.size()];
         for (int i = ranked.nextSetBit(0); i >= 0; i = ranked.nextSetBit(i + 1)) {
-            String domain = nodes.get(i).labels().get(constraint.topologyKey());
-            if (domain != null) {
-                double crowding = pods.of(domain) * weight + (constraint.maxSkew() - 1);
+            String domain = nodes.get(i).labels().get(key);
+            int count = byHost ? pods.of(domain) : domains.computeIfAbsent(domain == null ? "" : domain, countIn);
+            counts[i] = domain == null ? NO_DOMAIN : count;
+        }
+        double weight = StrictMath.log((byHost ? ranked.cardinality() : domains.size()) + 2);
+        for (int i = ranked.nextSetBit(0); i >= 0; i = ranked.nextSetBit(i + 1)) {
+            if (counts[i] != NO_DOMAIN) {
+                double crowding = counts[i] * weight + (constraint.maxSkew() - 1);
                 sums[i] = Double.doubleToRawLongBits(Double.longBitsToDouble(sums[i]) + crowding);
             }
         }
-    }
-
-    private static int domainCount(String key, List<NodeInfo> nodes, BitSet ranked) {
-        if (key.equals(Labels.HOSTNAME)) {
-            return ranked.cardinality();
-        }
-        Set<String> domains = new HashSet<>();
-        for (int i = ranked.nextSetBit(0); i >= 0; i = ranked.nextSetBit(i + 1)) {
-            domains.add(Objects.requireNonNullElse(nodes.get(i).labels().get(key), ""));
-        }
-        return domains.size();
     }
 
     private static void invert(long[] scores, BitSet ranked) {
