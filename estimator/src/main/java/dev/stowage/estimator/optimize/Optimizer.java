@@ -2,6 +2,7 @@ package dev.stowage.estimator.optimize;
 
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.internal.optimize.SearchResult;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.InputException;
 
@@ -36,10 +37,6 @@ public final class Optimizer {
      * @throws InputException if the settings name an instance type that no group could have
      */
     public Optimization optimize(Cluster cluster, NodeGroups groups) {
-        Baseline baseline = new Baseline(cluster, groups, settings.at(cluster));
-        AllowedOfferings allowed = new AllowedOfferings(baseline);
-        ResourcePrices prices = new ResourcePrices(baseline, allowed);
-        StepSearch best = StepSearch.best(baseline, new TypeChoice(baseline).narrow(allowed), prices);
-        return new Optimization(baseline, best.steps(), new KeptReasons(baseline, best).all(), prices.lowerBound());
+        return new Optimization(SearchResult.of(cluster, groups, settings.at(cluster)));
     }
 }

@@ -126,7 +126,7 @@ public final class Rehearsal {
             if (!packed.hold()) {
                 return packed;
             }
-            Moves played = played(snapshot, List.of(node.name()))
+            Moves played = played(snapshot, List.of(node.name()), moves -> {})
                     .byNode()
                     .values()
                     .iterator()
@@ -140,7 +140,7 @@ public final class Rehearsal {
      * try, and its moves cannot be relied on.
      */
     public Rehearsed together(ClusterSnapshot snapshot, List<String> nodes) {
-        return settings.assumesPacked() ? packed(snapshot, nodes) : played(snapshot, nodes);
+        return settings.assumesPacked() ? packed(snapshot, nodes) : played(snapshot, nodes, moves -> {});
     }
 
     /** As {@link #together}, as if the settings assumed a packing. */
@@ -171,13 +171,19 @@ public final class Rehearsal {
         return new Rehearsed(byNode);
     }
 
-    /** The first play that fails, or else the first of all. Evictions outrun the scheduler, so the nodes' pods may also mingle. */
-    private Rehearsed played(ClusterSnapshot snapshot, List<String> nodes) {
+    /**
+     * As {@link #together}, by the scheduler's own choices: the first play that fails, or else the first of all. Evictions
+     * outrun the scheduler, so the nodes' pods may also mingle.
+     *
+     * @param outcomes is given the moves of each play that holds
+     */
+    public Rehearsed played(ClusterSnapshot snapshot, List<String> nodes, Consumer<Vector<Assignment>> outcomes) {
         for (int i = plays.size() - 1; i >= 0 && nodes.size() > 1; i--) {
             Moves mingled = start(plays.get(i), snapshot, nodes).drainAtOnce(nodes);
             if (!mingled.hold()) {
                 return blame(snapshot, nodes, mingled);
             }
+            outcomes.accept(mingled.placed());
         }
         Optional<Rehearsed> first = Optional.empty();
         for (Play play : Vector.ofAll(plays).appendAll(shuffles(snapshot, nodes))) {
@@ -186,6 +192,7 @@ public final class Rehearsal {
             if (!rehearsed.holds()) {
                 return rehearsed;
             }
+            outcomes.accept(rehearsed.placed());
             first = first.or(() -> Optional.of(rehearsed));
         }
         return first.orElseThrow();

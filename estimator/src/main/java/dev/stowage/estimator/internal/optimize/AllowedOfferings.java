@@ -1,4 +1,4 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroup;
@@ -6,6 +6,7 @@ import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.Accelerators;
 import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.NodeInfo;
 import io.vavr.collection.Map;
 import io.vavr.collection.Seq;
 import io.vavr.collection.TreeMap;
@@ -25,29 +26,14 @@ import java.util.regex.Pattern;
  *   <li>A NodePool offers what its requirements allow.
  *   <li>A fixed group may also take other instance types: burstable ones only if it is burstable, and accelerators only of
  *       the family that it has, since its labels and drivers name them.
- *   <li>Pods get a new node of another group only if it is no less steady than their own group's, and of its architecture.
+ *   <li>A step counts on a node of another group, new or not, only if its {@link MachineTraits} suit the pods' own group.
  * </ul>
  */
 final class AllowedOfferings {
-    private static final String ARCHITECTURE = "kubernetes.io/arch";
-
-    /** What a pod may depend on without saying so. */
-    private record Traits(boolean spot, boolean burstable, Optional<String> architecture) {
-        static Traits of(Offering offering) {
-            return new Traits(
-                    offering.capacityType().filter("spot"::equals).isPresent(),
-                    offering.isBurstable(),
-                    Optional.ofNullable(offering.label(ARCHITECTURE)));
-        }
-
-        boolean mayStandInFor(Traits usual) {
-            return (!spot || usual.spot) && (!burstable || usual.burstable) && architecture.equals(usual.architecture);
-        }
-    }
-
     private final Baseline baseline;
     private final Map<String, NodeGroup> byName;
     private final java.util.Map<Seq<NodeGroup>, Vector<NodeGroup>> inPlaceOfGroups = new HashMap<>();
+    private final java.util.Map<NodeGroup, Vector<MachineTraits>> traitsOfGroups = new HashMap<>();
 
     /** @throws InputException if the settings name an instance type that no group could have */
     AllowedOfferings(Baseline baseline) {
@@ -87,7 +73,8 @@ final class AllowedOfferings {
         return baseline.groups()
                 .withOtherTypes(group)
                 .retaining(other -> other.instanceType().equals(own.instanceType())
-                        || (Traits.of(other).mayStandInFor(Traits.of(own)) && hasAcceleratorsLike(other, own)));
+                        || (MachineTraits.of(other).mayStandInFor(MachineTraits.of(own))
+                                && hasAcceleratorsLike(other, own)));
     }
 
     /** A group that declares a choice of types has said what it may have. One without members has nothing to change. */
@@ -136,20 +123,16 @@ final class AllowedOfferings {
         return byName.get(group.name()).map(NodeGroup::offerings).getOrElse(Vector.empty());
     }
 
-    /** With fewer offerings for one group. */
-    AllowedOfferings retaining(NodeGroup group, Predicate<Offering> kept) {
-        Optional<NodeGroup> fewer = byName.get(group.name()).toJavaOptional().flatMap(all -> all.retaining(kept));
-        return new AllowedOfferings(
-                baseline, fewer.map(left -> byName.put(group.name(), left)).orElse(byName.remove(group.name())));
+    /** With only some of the offerings. */
+    AllowedOfferings retaining(Predicate<Offering> kept) {
+        return new AllowedOfferings(baseline, retained(kept).toSortedMap(NodeGroup::name, group -> group));
     }
 
-    /** With one group's offerings replaced by those of one type that the other allows it. */
-    AllowedOfferings replacing(NodeGroup group, AllowedOfferings other, Optional<String> type) {
-        AllowedOfferings ofType =
-                other.retaining(group, offering -> offering.instanceType().equals(type));
-        return new AllowedOfferings(
-                baseline,
-                byName.put(group.name(), ofType.byName.get(group.name()).get()));
+    private Vector<NodeGroup> retained(Predicate<Offering> kept) {
+        return Vector.ofAll(byName.values())
+                .flatMap(group -> group.offerings().forAll(kept)
+                        ? List.of(group)
+                        : group.retaining(kept).stream().toList());
     }
 
     /** The group's cheapest offering in the zone, or else in any. */
@@ -166,20 +149,25 @@ final class AllowedOfferings {
                         .thenComparing(offering -> offering.pricePerHour().orElseThrow()));
     }
 
-    /** The groups, with the offerings that may take the pods of these nodes. */
+    /** The groups, with the offerings that suit the pods of these nodes. */
     Vector<NodeGroup> inPlaceOf(Vector<String> nodes) {
-        Vector<NodeGroup> own = nodes.map(name -> baseline.groupOf(name).orElseThrow())
-                .distinct()
-                .sortBy(NodeGroup::name);
-        return inPlaceOfGroups.computeIfAbsent(own, unused -> {
-            Vector<Vector<Traits>> usual =
-                    own.map(group -> group.offerings().map(Traits::of).distinct());
-            return Vector.ofAll(byName.values())
-                    .flatMap(group -> group
-                            .retaining(offering ->
-                                    usual.forAll(traits -> traits.exists(Traits.of(offering)::mayStandInFor)))
-                            .stream()
-                            .toList());
-        });
+        return inPlaceOfGroups.computeIfAbsent(
+                baseline.groupsOf(nodes),
+                own -> retained(offering -> own.forAll(group -> suits(MachineTraits.of(offering), group))));
+    }
+
+    /** Whether a node of the cluster suits the pods of these nodes. One of their own group always does. */
+    Predicate<NodeInfo> suitsPodsOf(Vector<String> nodes) {
+        Vector<NodeGroup> own = baseline.groupsOf(nodes);
+        return node -> own.forAll(
+                group -> group.contains(node.spec()) || suits(MachineTraits.of(node.spec(), baseline.groups()), group));
+    }
+
+    private boolean suits(MachineTraits machine, NodeGroup group) {
+        return traitsOfGroups
+                .computeIfAbsent(
+                        group,
+                        unused -> group.offerings().map(MachineTraits::of).distinct())
+                .exists(machine::mayStandInFor);
     }
 }

@@ -1,4 +1,4 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.PodInfo;

@@ -1,4 +1,4 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +10,7 @@ import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.drain.Rehearsal;
 import dev.stowage.estimator.internal.machines.StartingNodes;
+import dev.stowage.estimator.optimize.PricedNode;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.loop.SchedulerRun;
@@ -50,6 +51,7 @@ final class Baseline {
     private final FrozenSnapshot state;
     private final Map<String, Member> members = new HashMap<>();
     private final Vector<PricedNode> nodes;
+    private final Vector<String> removable;
     private final Map<ObjectKey, PodInfo> running = new HashMap<>();
     private final List<PodInfo> waiting;
     private final List<NotEvaluated> notEvaluated = new ArrayList<>();
@@ -82,6 +84,7 @@ final class Baseline {
         });
         given.forEach(node -> members.put(node.name(), memberOf(node, starting.contains(node.name()), snapshot)));
         nodes = given.map(node -> node(node.name()));
+        removable = nodes.map(PricedNode::name).filter(this::isRemovable);
         snapshot.setClusterState(
                 snapshot.listNodeInfos().stream().map(this::asAssumed).toList(), snapshot.objects());
         state = snapshot.freeze();
@@ -190,7 +193,7 @@ final class Baseline {
 
     /** Those of them that nothing forbids to remove. Each has a group and a price. */
     Vector<String> removable() {
-        return nodes.map(PricedNode::name).filter(this::isRemovable);
+        return removable;
     }
 
     boolean has(String name) {
@@ -206,8 +209,14 @@ final class Baseline {
         return member(name).node();
     }
 
-    Optional<NodeGroup> groupOf(String name) {
-        return member(name).group();
+    /** For a node that is in a group, as every removable one is. */
+    NodeGroup groupOf(String name) {
+        return member(name).group().orElseThrow();
+    }
+
+    /** The groups of such nodes, by name. */
+    Vector<NodeGroup> groupsOf(Vector<String> names) {
+        return names.map(this::groupOf).distinct().sortBy(NodeGroup::name);
     }
 
     Vector<Obstacle> blockersOf(String name) {

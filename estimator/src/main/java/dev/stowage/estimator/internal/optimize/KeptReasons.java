@@ -1,7 +1,9 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.drain.Obstacle;
-import dev.stowage.estimator.optimize.ReplacementPlanner.Waiver;
+import dev.stowage.estimator.internal.optimize.ReplacementPlanner.Waiver;
+import dev.stowage.estimator.optimize.KeptNode;
+import dev.stowage.estimator.optimize.PricedNode;
 import dev.stowage.snapshot.internal.Phrases;
 import io.vavr.collection.Vector;
 import io.vavr.control.Either;
@@ -21,6 +23,10 @@ final class KeptReasons {
             Obstacle.Reason.NOT_AUTOSCALED,
             Obstacle.Reason.NOT_INITIALIZED,
             Obstacle.Reason.NOT_EVALUATED);
+
+    private record Kept(
+            PricedNode node, Vector<Obstacle> reasons, boolean isBlocked, Optional<BigDecimal> savingIfLifted)
+            implements KeptNode {}
 
     private final Baseline baseline;
     private final StepSearch search;
@@ -48,9 +54,17 @@ final class KeptReasons {
         return baseline.blockersOf(node.name());
     }
 
+    private KeptNode blocked(PricedNode node, Optional<BigDecimal> saving) {
+        return new Kept(node, blockersOf(node), true, saving);
+    }
+
+    private static KeptNode held(PricedNode node, Vector<Obstacle> reasons, Optional<BigDecimal> saving) {
+        return new Kept(node, reasons, false, saving);
+    }
+
     private KeptNode withoutPlan(PricedNode node) {
         if (!blockersOf(node).isEmpty()) {
-            return KeptNode.blocked(node, blockersOf(node), Optional.empty());
+            return blocked(node, Optional.empty());
         }
         Obstacle reason = moveLimitOn(node)
                 .or(() -> search.setbackOf(node.name())
@@ -60,18 +74,17 @@ final class KeptReasons {
                                 met.details().append("found for a set of nodes that has this one"),
                                 met.remedy())))
                 .orElseGet(KeptReasons::notReached);
-        return new KeptNode(node, Vector.of(reason), Optional.empty());
+        return held(node, Vector.of(reason), Optional.empty());
     }
 
     private KeptNode withPlan(PricedNode node) {
         Either<Obstacle, Replacement> planned = plan(node, Set.of());
         if (!blockersOf(node).isEmpty()) {
-            return KeptNode.blocked(
-                    node, blockersOf(node), Optional.of(planned.fold(none -> BigDecimal.ZERO, Replacement::saving)));
+            return blocked(node, Optional.of(planned.fold(none -> BigDecimal.ZERO, Replacement::saving)));
         }
         if (planned.isRight()) {
             Vector<Obstacle> reasons = Vector.ofAll(moveLimitOn(node).stream());
-            return new KeptNode(
+            return held(
                     node,
                     reasons.isEmpty()
                             ? Vector.of(search.cluster().rehearse(planned.get()).orElseGet(KeptReasons::notReached))
@@ -81,7 +94,7 @@ final class KeptReasons {
         return waiving(node, Set.of(Waiver.MIN_SIZE))
                 .or(() -> waiving(node, Set.of(Waiver.REDUNDANCY)))
                 .or(() -> waiving(node, Set.of(Waiver.MIN_SIZE, Waiver.REDUNDANCY)))
-                .orElseGet(() -> new KeptNode(node, Vector.of(withLimitsNamed(planned.getLeft())), Optional.empty()));
+                .orElseGet(() -> held(node, Vector.of(withLimitsNamed(planned.getLeft())), Optional.empty()));
     }
 
     private Either<Obstacle, Replacement> plan(PricedNode node, Set<Waiver> waived) {
@@ -90,12 +103,11 @@ final class KeptReasons {
 
     /** Empty unless the node could go without these rules. */
     private Optional<KeptNode> waiving(PricedNode node, Set<Waiver> waived) {
-        if (waived.contains(Waiver.MIN_SIZE)
-                && baseline.groupOf(node.name()).orElseThrow().minSize() == 0) {
+        if (waived.contains(Waiver.MIN_SIZE) && baseline.groupOf(node.name()).minSize() == 0) {
             return Optional.empty();
         }
         return plan(node, waived)
-                .map(replacement -> new KeptNode(
+                .map(replacement -> held(
                         node,
                         Vector.ofAll(waived).sorted().map(waiver -> reasonFor(waiver, node)),
                         Optional.of(replacement.saving())))
@@ -104,8 +116,7 @@ final class KeptReasons {
 
     private Obstacle reasonFor(Waiver waiver, PricedNode node) {
         return switch (waiver) {
-            case MIN_SIZE ->
-                ReplacementPlanner.minSizeOf(baseline.groupOf(node.name()).orElseThrow());
+            case MIN_SIZE -> ReplacementPlanner.minSizeOf(baseline.groupOf(node.name()));
             case REDUNDANCY ->
                 Obstacle.of(
                         Obstacle.Reason.LOSES_REDUNDANCY, "without it, a workload would be on one node or in one zone");

@@ -1,5 +1,7 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
+import dev.stowage.estimator.Assignment;
+import dev.stowage.estimator.drain.Concentration;
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.internal.drain.Footprints;
 import dev.stowage.snapshot.ClusterSnapshot;
@@ -40,16 +42,19 @@ final class Redundancy {
         today = Footprints.in(before);
     }
 
-    /** Why the moved pods may not be where they now are, if one's workload has lost its second node or zone. */
-    Optional<Obstacle> lossAmong(Vector<PodInfo> moved, ClusterSnapshot snapshot) {
-        Footprints now = Footprints.in(snapshot);
-        for (PodInfo pod : moved) {
-            boolean oneNode = today.nodesOf(pod).size() >= 2 && now.nodesOf(pod).size() < 2;
-            if (oneNode || (today.zonesOf(pod).size() >= 2 && now.zonesOf(pod).size() < 2)) {
+    /** Why these moves off the leaving nodes may not be made, if a workload would lose its second node or zone. */
+    Optional<Obstacle> lostBy(Vector<Assignment> moves, Vector<String> leaving, ClusterSnapshot snapshot) {
+        for (Concentration one : Footprints.concentratedBy(moves, leaving.toJavaSet(), snapshot)) {
+            PodInfo pod = moves.map(Assignment::pod)
+                    .find(moved -> moved.namespace().equals(one.namespace())
+                            && moved.workload().equals(one.workload()))
+                    .get();
+            boolean onOneNode = one.scope() == Concentration.Scope.NODE;
+            if ((onOneNode ? today.nodesOf(pod) : today.zonesOf(pod)).size() >= 2) {
                 return Optional.of(Obstacle.of(
                                 Obstacle.Reason.LOSES_REDUNDANCY,
                                 pod,
-                                "all pods of its workload would be " + (oneNode ? "on one node" : "in one zone"))
+                                "all pods of its workload could end up " + (onOneNode ? "on one node" : "in one zone"))
                         .liftedBy("give the workload a required spread, so that the scheduler keeps its pods apart"));
             }
         }

@@ -1,6 +1,7 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.Assignment;
+import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
@@ -15,6 +16,10 @@ record Replacement(
         Vector<String> leaving, Vector<Purchase> bought, Vector<Assignment> packing, BigDecimal saving, int moves) {
     /** A node to buy. Its offering has a price. */
     record Purchase(String name, Offering offering) {
+        NodeGroup group() {
+            return offering.group();
+        }
+
         BigDecimal price() {
             return offering.pricePerHour().orElseThrow();
         }

@@ -1,4 +1,4 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
@@ -9,8 +9,9 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
+import dev.stowage.estimator.internal.optimize.Replacement.Purchase;
 import dev.stowage.estimator.internal.packing.Packer;
-import dev.stowage.estimator.optimize.Replacement.Purchase;
+import dev.stowage.estimator.optimize.PricedNode;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.estimator.plan.ScaleUp;
@@ -28,6 +29,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -86,10 +88,14 @@ final class ReplacementPlanner {
                             ? evicted.stream().map(Redundancy.Evicted::pod).toList()
                             : baseline.redundancy().constrain(evicted, snapshot))
                     .stream().sorted(HARDEST_FIRST).toList();
+            Predicate<NodeInfo> suitable = allowed.suitsPodsOf(leaving);
             List<Assignment> packing = new ArrayList<>();
-            List<PodInfo> left = fillExisting(pods, packing);
+            List<PodInfo> left = fillExisting(pods, suitable, packing);
             if (!left.isEmpty() && !mayBuy) {
                 return Either.left(Obstacle.of(Obstacle.Reason.NO_SAVING, "its pods do not fit the other nodes"));
+            }
+            if (!left.isEmpty()) {
+                cordonAllBut(suitable);
             }
             Plan plan = new Planner(settings.assumePacked().withProgress(ProgressListener.NONE))
                     .plan(snapshot, left, allowed.inPlaceOf(leaving));
@@ -170,10 +176,18 @@ final class ReplacementPlanner {
         return evicted;
     }
 
+    /** A plan would fill any node that is open. */
+    private void cordonAllBut(Predicate<NodeInfo> suitable) {
+        snapshot.listNodeInfos().stream()
+                .filter(suitable.negate())
+                .toList()
+                .forEach(node -> Cordon.put(snapshot, node.name()));
+    }
+
     /** Returns the pods that no existing node takes. */
-    private List<PodInfo> fillExisting(List<PodInfo> pods, List<Assignment> packing) {
+    private List<PodInfo> fillExisting(List<PodInfo> pods, Predicate<NodeInfo> suitable, List<Assignment> packing) {
         List<NodeInfo> open = snapshot.listNodeInfos().stream()
-                .filter(Cordon::isOpen)
+                .filter(suitable.and(Cordon::isOpen))
                 .sorted(Comparator.<NodeInfo>comparingDouble(node -> likelihoodOfGoing.applyAsDouble(node.name()))
                         .thenComparing(NodeInfo::name))
                 .toList();
@@ -205,8 +219,7 @@ final class ReplacementPlanner {
     /** With the cheapest nodes that keep each group at its {@code minSize}, or at today's size if that is less. */
     private Either<Obstacle, Vector<Purchase>> toppedUp(Vector<String> leaving, Vector<Purchase> bought) {
         Vector<Purchase> all = bought;
-        for (NodeGroup group :
-                leaving.map(name -> baseline.groupOf(name).orElseThrow()).distinct()) {
+        for (NodeGroup group : baseline.groupsOf(leaving)) {
             Vector<String> own =
                     leaving.filter(name -> group.contains(baseline.node(name).spec()));
             long staying = group.minSize() == 0
@@ -215,7 +228,7 @@ final class ReplacementPlanner {
                             .filter(node -> group.contains(node.spec()))
                             .count();
             long missing = Math.min(group.minSize() - staying, own.size())
-                    - all.count(purchase -> purchase.offering().group().name().equals(group.name()));
+                    - all.count(purchase -> purchase.group().name().equals(group.name()));
             for (String replaced : own.take((int) Math.max(0, missing))) {
                 Optional<Offering> cheapest =
                         allowed.cheapestOf(group, baseline.node(replaced).zone());

@@ -1,10 +1,11 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.Accelerators;
 import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.mix.LinearProgram;
+import dev.stowage.estimator.optimize.PricedNode;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.PodInfo;
@@ -51,9 +52,8 @@ final class ResourcePrices {
         Vector<NodeInfo> nodes = Vector.ofAll(baseline.state().nodes()).sortBy(NodeInfo::name);
         removable = nodes.filter(node -> baseline.isRemovable(node.name()));
         pinned = nodes.filter(node -> !baseline.isRemovable(node.name()));
-        removableByGroup = removable
-                .groupBy(node -> baseline.groupOf(node.name()).orElseThrow().name())
-                .toJavaMap();
+        removableByGroup =
+                removable.groupBy(node -> baseline.groupOf(node.name()).name()).toJavaMap();
         dimensions = Vector.of(Resources.CPU, Resources.MEMORY, Resources.PODS)
                 .appendAll(removable
                         .flatMap(node -> Accelerators.in(node.requested()).keySet())

@@ -1,4 +1,4 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.drain.Obstacle;
@@ -23,7 +23,7 @@ import java.util.Optional;
  * @param seated where pods that were pending go
  */
 record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
-    /** Leaves the snapshot as it was. */
+    /** Every play must place all pods, and keep each workload's second node and zone. The snapshot is left as it was. */
     static Either<Obstacle, ScheduledStep> of(
             Vector<String> leaving, List<PodInfo> waiting, ClusterSnapshot snapshot, Baseline baseline) {
         return snapshot.tryOut(() -> {
@@ -35,11 +35,17 @@ record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
                 left = bind(left, leaving, snapshot, baseline, early, seated);
                 left = early.size() > before ? left : List.of();
             }
-            Rehearsal.Rehearsed rehearsed = baseline.rehearsal().together(snapshot, leaving.asJava());
-            return rehearsed.holds()
-                    ? Either.right(
-                            new ScheduledStep(Vector.ofAll(early).appendAll(rehearsed.placed()), Vector.ofAll(seated)))
-                    : Either.left(reasonFor(rehearsed.stranded().head(), !seated.isEmpty()));
+            List<Vector<Assignment>> outcomes = new ArrayList<>();
+            Rehearsal.Rehearsed rehearsed = baseline.rehearsal().played(snapshot, leaving.asJava(), outcomes::add);
+            if (!rehearsed.holds()) {
+                return Either.left(reasonFor(rehearsed.stranded().head(), !seated.isEmpty()));
+            }
+            return outcomes.stream()
+                    .flatMap(moves -> baseline.redundancy().lostBy(moves, leaving, snapshot).stream())
+                    .findFirst()
+                    .map(Either::<Obstacle, ScheduledStep>left)
+                    .orElseGet(() -> Either.right(new ScheduledStep(
+                            Vector.ofAll(early).appendAll(rehearsed.placed()), Vector.ofAll(seated))));
         });
     }
 

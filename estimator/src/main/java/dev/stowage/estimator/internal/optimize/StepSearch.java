@@ -1,7 +1,9 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.optimize.OptimizationStep;
+import dev.stowage.estimator.optimize.PricedNode;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import io.vavr.control.Either;
@@ -73,10 +75,10 @@ final class StepSearch {
     }
 
     /** The cheapest of a few searches. Replacing one node at a time makes small steps; replacing many together packs better. */
-    static StepSearch best(Baseline baseline, AllowedOfferings allowed, ResourcePrices prices) {
+    static StepSearch best(Baseline baseline, AllowedOfferings allowed, ResourcePrices prices, BigDecimal lowerBound) {
         StepSearch best = new StepSearch(baseline, allowed, prices);
         best.run(best.unit);
-        double goal = prices.lowerBound().doubleValue() / WORTH_LARGER_STEPS;
+        double goal = lowerBound.doubleValue() / WORTH_LARGER_STEPS;
         int nodes = baseline.removable().size();
         for (int size = 3 * best.unit; size < 3 * nodes && nodes > 1; size *= 3) {
             if (best.pods > MOST_PODS_FOR_CARE || best.cost() <= goal) {
@@ -154,7 +156,7 @@ final class StepSearch {
     /** Sets of the usual size keep to their NodePool's budget, so that each makes one step. */
     private Vector<Vector<String>> setsOf(int size) {
         return remaining()
-                .groupBy(name -> baseline.groupOf(name).orElseThrow())
+                .groupBy(baseline::groupOf)
                 .toVector()
                 .flatMap(group ->
                         group._2.grouped(size > unit ? size : Math.max(1, Math.min(size, mostAtOnce(group._1)))));

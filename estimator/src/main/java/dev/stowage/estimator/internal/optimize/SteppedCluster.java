@@ -1,4 +1,4 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
@@ -7,7 +7,9 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.drain.Rehearsal;
-import dev.stowage.estimator.optimize.Replacement.Purchase;
+import dev.stowage.estimator.internal.optimize.Replacement.Purchase;
+import dev.stowage.estimator.optimize.OptimizationStep;
+import dev.stowage.estimator.optimize.PricedNode;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.Fork;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -34,6 +36,15 @@ import java.util.stream.Collectors;
  * </ul>
  */
 final class SteppedCluster {
+    private record TakenStep(
+            Vector<PricedNode> added,
+            Vector<Assignment> moves,
+            Vector<PricedNode> removed,
+            Vector<String> cordoned,
+            Vector<Vector<PodInfo>> rounds,
+            Vector<String> notes)
+            implements OptimizationStep {}
+
     private final Baseline baseline;
     private final Settings settings;
     private final ClusterSnapshot snapshot;
@@ -77,6 +88,14 @@ final class SteppedCluster {
     private record Outcome(List<OptimizationStep> steps, List<PodInfo> waiting) {}
 
     private Either<Obstacle, Outcome> carryOut(Replacement replacement) {
+        // An earlier step may have put pods on a node that its NodePool lets go only while it is empty.
+        for (String name : replacement.leaving()) {
+            Optional<Obstacle> forbidden =
+                    NodePoolRules.against(baseline.groupOf(name), snapshot.nodeInfo(name), settings);
+            if (forbidden.isPresent()) {
+                return Either.left(forbidden.get());
+            }
+        }
         Vector<Vector<String>> batches = withinBudgets(replacement.leaving());
         Vector<PricedNode> added = replacement.bought().map(this::add);
         Vector<String> notes = aboveMaxSize(replacement);
@@ -101,7 +120,7 @@ final class SteppedCluster {
             }
             batch.forEach(snapshot::removeNodeInfo);
             boolean isFirst = taken.isEmpty();
-            taken.add(new OptimizationStep(
+            taken.add(new TakenStep(
                     isFirst ? added : Vector.empty(),
                     made.get()
                             .flatMap(move ->
@@ -117,8 +136,7 @@ final class SteppedCluster {
 
     private PricedNode add(Purchase purchase) {
         NodeInfo node = purchase.offering().template().addTo(snapshot, settings.runner(), purchase.name());
-        return new PricedNode(
-                node.spec(), Optional.of(purchase.offering().group().name()), Optional.of(purchase.price()));
+        return new PricedNode(node.spec(), Optional.of(purchase.group().name()), Optional.of(purchase.price()));
     }
 
     /** Returns the pods that still wait. */
@@ -136,7 +154,7 @@ final class SteppedCluster {
     private Vector<String> aboveMaxSize(Replacement replacement) {
         return replacement
                 .bought()
-                .map(purchase -> purchase.offering().group())
+                .map(Purchase::group)
                 .distinctBy(NodeGroup::name)
                 .flatMap(group -> ReplacementPlanner.limitsExceededBy(group, snapshot.listNodeInfos()))
                 .map(limit -> limit + ", which must be raised until the old nodes are gone");
@@ -155,8 +173,7 @@ final class SteppedCluster {
 
     /** A budget in percent shrinks with its pool, so each batch is held to the size that the earlier ones leave. */
     private Vector<Vector<String>> withinBudgets(Vector<String> leaving) {
-        Vector<NodeGroup> groups =
-                leaving.map(name -> baseline.groupOf(name).orElseThrow()).distinct();
+        Vector<NodeGroup> groups = baseline.groupsOf(leaving);
         Vector<Vector<String>> batches = Vector.empty();
         for (Vector<String> left = leaving;
                 !left.isEmpty();
@@ -186,6 +203,10 @@ final class SteppedCluster {
                 .collect(Collectors.toSet());
         Vector<Assignment> own =
                 planned.filter(move -> onBatch.contains(move.pod().key()));
+        Optional<Obstacle> loss = baseline.redundancy().lostBy(own, batch, snapshot);
+        if (loss.isPresent()) {
+            return Either.left(loss.get());
+        }
         Map<ObjectKey, PodInfo> replacements = new HashMap<>();
         batch.forEach(
                 name -> baseline.rules().evictAll(snapshot, name).forEach(pod -> replacements.put(pod.key(), pod)));
@@ -209,7 +230,6 @@ final class SteppedCluster {
             }
             left = refused;
         }
-        Optional<Obstacle> loss = baseline.redundancy().lossAmong(own.map(Assignment::pod), snapshot);
-        return loss.isPresent() ? Either.left(loss.get()) : Either.right(Vector.ofAll(made));
+        return Either.right(Vector.ofAll(made));
     }
 }

@@ -1,13 +1,12 @@
-package dev.stowage.estimator.optimize;
+package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.snapshot.ClusterSnapshot;
-import dev.stowage.snapshot.model.PodInfo;
-import dev.stowage.snapshot.model.Resources;
+import io.vavr.collection.Map;
 import io.vavr.collection.Vector;
-import java.util.Comparator;
+import java.math.BigDecimal;
 import java.util.Optional;
 
 /**
@@ -21,32 +20,33 @@ final class TypeChoice {
     private static final int MOST_PODS_PLANNED = 1500;
 
     private final Baseline baseline;
+    private final AllowedOfferings allowed;
     private final ClusterSnapshot snapshot;
 
-    TypeChoice(Baseline baseline) {
+    /** The groups that may change their type, by name, as the input has them. */
+    private final Map<String, NodeGroup> fixed;
+
+    private TypeChoice(Baseline baseline, AllowedOfferings allowed) {
         this.baseline = baseline;
+        this.allowed = allowed;
         snapshot = baseline.state().open();
+        fixed = baseline.groups().all().filter(AllowedOfferings::mayChangeType).toMap(NodeGroup::name, group -> group);
     }
 
     /** Each fixed group is left with its own type and at most one other. */
-    AllowedOfferings narrow(AllowedOfferings allowed) {
-        Vector<NodeGroup> fixed = baseline.groups().all().filter(AllowedOfferings::mayChangeType);
-        AllowedOfferings ownTypes =
-                fixed.foldLeft(allowed, (so, group) -> so.retaining(group, offering -> isOwn(offering, group)));
-        return fixed.foldLeft(allowed, (so, group) -> {
-            Optional<String> chosen = choose(group, allowed, ownTypes);
-            return so.retaining(
-                    group,
-                    offering ->
-                            isOwn(offering, group) || offering.instanceType().equals(chosen));
-        });
+    static AllowedOfferings narrow(Baseline baseline, AllowedOfferings allowed) {
+        TypeChoice choice = new TypeChoice(baseline, allowed);
+        Map<String, Optional<String>> chosen = choice.fixed.mapValues(choice::typeFor);
+        return allowed.retaining(offering -> choice.changesNoType(offering)
+                || chosen.get(offering.group().name()).contains(offering.instanceType()));
     }
 
-    private static boolean isOwn(Offering offering, NodeGroup group) {
-        return offering.instanceType().equals(group.offerings().head().instanceType());
+    private boolean changesNoType(Offering offering) {
+        return fixed.get(offering.group().name())
+                .forAll(group -> group.offerings().head().instanceType().equals(offering.instanceType()));
     }
 
-    private Optional<String> choose(NodeGroup group, AllowedOfferings allowed, AllowedOfferings ownTypes) {
+    private Optional<String> typeFor(NodeGroup group) {
         Vector<String> priced = group.members()
                 .filter(name -> baseline.node(name).pricePerHour().isPresent());
         // Where none may go, the type serves to say what lifting that would save.
@@ -54,68 +54,33 @@ final class TypeChoice {
         if (nodes.isEmpty()) {
             return Optional.empty();
         }
-        Vector<PodInfo> pods = nodes.flatMap(name -> EvictionRules.evictedFrom(snapshot.nodeInfo(name)));
-        Vector<Offering> shortlist = shortlist(allowed.offeringsOf(group), pods, fewestNodes(group, nodes));
-        if (pods.size() > MOST_PODS_PLANNED) {
-            return shortlist.headOption().toJavaOptional().flatMap(Offering::instanceType);
-        }
-        return shortlist
-                .toJavaStream()
-                .map(Offering::instanceType)
-                .map(type -> new Saving(type, savingWith(ownTypes.replacing(group, allowed, type), nodes)))
-                .reduce((first, other) -> other.perHour() > first.perHour() ? other : first)
-                .flatMap(Saving::type);
+        PodSums sums = new PodSums(
+                nodes.flatMap(name -> EvictionRules.evictedFrom(snapshot.nodeInfo(name))), allowed.offeringsOf(group));
+        Vector<Optional<String>> shortlist = sums.choices(1, 0, fewestNodes(group, nodes))
+                .map(choice -> choice.inZones().head())
+                .distinctBy(
+                        offering -> Math.round((double) offering.allocatable().milliCpu() / 1000))
+                .take(sums.pods().size() > MOST_PODS_PLANNED ? 1 : TYPES_PLANNED)
+                .map(Offering::instanceType);
+        return shortlist.size() < 2
+                ? shortlist.getOrElse(Optional.empty())
+                : shortlist.maxBy(type -> savingWith(type, group, nodes)).get();
     }
 
-    private record Saving(Optional<String> type, double perHour) {}
-
-    private double savingWith(AllowedOfferings offered, Vector<String> nodes) {
+    /** The other fixed groups keep their types meanwhile. */
+    private BigDecimal savingWith(Optional<String> type, NodeGroup group, Vector<String> nodes) {
+        AllowedOfferings offered =
+                allowed.retaining(offering -> offering.group().name().equals(group.name())
+                        ? offering.instanceType().equals(type)
+                        : changesNoType(offering));
         return new ReplacementPlanner(baseline, offered, snapshot, name -> 0)
                 .plan(nodes)
-                .fold(none -> 0.0, replacement -> replacement.saving().doubleValue());
+                .fold(none -> BigDecimal.ZERO, Replacement::saving);
     }
 
     /** Most workloads with several replicas keep two nodes. */
     private static int fewestNodes(NodeGroup group, Vector<String> removable) {
         int staying = group.members().size() - removable.size();
         return Math.min(removable.size(), Math.max(1, Math.max(2, group.minSize()) - staying));
-    }
-
-    /** The cheapest type of each number of cores, by the sums, the cheapest of those first. */
-    private static Vector<Offering> shortlist(Vector<Offering> offerings, Vector<PodInfo> pods, int fewestNodes) {
-        Vector<Resources> requests = pods.map(pod -> pod.shape().requests());
-        Resources total = requests.fold(Resources.NONE, Resources::plus);
-        Vector<Resources> sizes = requests.distinct();
-        var rules = pods.map(pod -> pod.shape().nodeRules()).distinct();
-        record Estimate(Offering offering, double cost) {}
-        return offerings
-                .groupBy(Offering::instanceType)
-                .values()
-                .filter(inZones -> rules.forAll(one -> inZones.exists(offering -> offering.admits(one))
-                        || !offerings.exists(offering -> offering.admits(one))))
-                .map(Vector::head)
-                .filter(offering -> sizes.forAll(size -> nodesFor(size, offering) <= 1))
-                .map(offering -> new Estimate(
-                        offering,
-                        Math.max(fewestNodes, Math.ceil(nodesFor(total, offering)))
-                                * offering.pricePerHour().orElseThrow().doubleValue()))
-                .sorted(Comparator.comparingDouble(Estimate::cost))
-                .map(Estimate::offering)
-                .distinctBy(
-                        offering -> Math.round((double) offering.allocatable().milliCpu() / 1000))
-                .take(TYPES_PLANNED)
-                .toVector();
-    }
-
-    private static double nodesFor(Resources requests, Offering offering) {
-        Resources daemons = offering.daemonRequests();
-        double nodes = 0;
-        for (int i = 0; i < requests.size(); i++) {
-            long room = offering.allocatable().amountAt(requests, i) - daemons.amountAt(requests, i);
-            nodes = requests.amountAt(i) == 0
-                    ? nodes
-                    : Math.max(nodes, (double) requests.amountAt(i) / (double) Math.max(0, room));
-        }
-        return nodes;
     }
 }
