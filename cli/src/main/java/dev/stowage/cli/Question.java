@@ -150,7 +150,9 @@ abstract class Question implements Callable<Integer> {
         try (ProgressLine line = ProgressLine.on(console)) {
             progress = line;
             line.report("Reading the input", 0, 0);
-            Cluster cluster = load(console.in()).withWarnings(scheduler.warnings());
+            Cluster read = load(console.in());
+            scheduler.takeFrom(read);
+            Cluster cluster = read.withWarnings(scheduler.warnings());
             loaded = cluster;
             line.report("Working on " + Phrases.count(cluster.state().nodes().size(), "node"), 0, 0);
             loss = input.lossIn(cluster);

@@ -1,9 +1,9 @@
 package dev.stowage.cli;
 
 import dev.stowage.estimator.Settings;
-import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.config.SchedulerConfiguration;
-import io.vavr.Lazy;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.model.InputException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -32,11 +32,26 @@ final class SchedulerOptions {
             description = "How long a new node may take to be usable. 15m by default.")
     Duration provisionTime = Settings.defaults().provisionTime();
 
-    private final Lazy<SchedulerConfiguration> configuration =
-            Lazy.of(() -> file == null ? SchedulerConfiguration.defaults() : SchedulerConfiguration.read(file));
+    private @Nullable SchedulerConfiguration configuration;
 
-    SchedulerConfiguration configuration() {
-        return configuration.get();
+    /** A configuration among the input files counts, unless {@code --scheduler-config} names another. */
+    void takeFrom(Cluster cluster) {
+        if (file == null) {
+            cluster.declarations(SchedulerConfiguration.KIND).forEach(declared -> {
+                try {
+                    configuration = SchedulerConfiguration.of(declared.object());
+                } catch (InputException problem) {
+                    throw problem.at(declared.location());
+                }
+            });
+        }
+    }
+
+    private SchedulerConfiguration configuration() {
+        if (configuration == null) {
+            configuration = file == null ? SchedulerConfiguration.defaults() : SchedulerConfiguration.read(file);
+        }
+        return configuration;
     }
 
     Settings settings() {
@@ -44,10 +59,6 @@ final class SchedulerOptions {
                 .withScheduler(configuration())
                 .withProvisionTime(AutoscalerOptions.aboveZero("--max-node-provision-time", provisionTime));
         return assumePacked ? settings.assumePacked() : settings;
-    }
-
-    SchedulerPluginRunner runner() {
-        return configuration().runner();
     }
 
     List<String> warnings() {

@@ -147,4 +147,38 @@ class DiffCommandTest {
             assertThat(run.out()).startsWith("### The changes add ");
         });
     }
+
+    @ParameterizedTest
+    @CsvSource({"nfs, nfs, 0", "'', '', 0", "nfs, other, 1"})
+    void aNewClaimTakesAVolumeThatComesWithIt(String ofClaim, String ofVolume, int status) {
+        String release = """
+            ---
+            {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: standard, uid: s}, provisioner: disk.example.com}
+            ---
+            {apiVersion: v1, kind: PersistentVolume, metadata: {name: share}, spec: {storageClassName: '%s', capacity: {storage: 5Gi}, accessModes: [ReadWriteMany]}}
+            ---
+            {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: share}, spec: {storageClassName: '%s', resources: {requests: {storage: 5Gi}}, accessModes: [ReadWriteMany]}}
+            """.formatted(ofVolume, ofClaim)
+                + WEB.replace(
+                        "containers:", "volumes: [{name: v, persistentVolumeClaim: {claimName: share}}], containers:");
+
+        assertThat(Run.withInput(DUMP + release, "diff", "-", "--fail-on-unplaced")
+                        .status())
+                .isEqualTo(status);
+    }
+
+    @Test
+    void aSchedulerConfigurationAmongTheFilesCounts() {
+        String configuration = """
+            ---
+            {apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration, profiles: [{schedulerName: default-scheduler}, {schedulerName: batch}]}
+            """;
+        String release = DUMP + WEB.replace("containers:", "schedulerName: batch, containers:");
+
+        assertThat(Run.withInput(release, "diff", "-", "--fail-on-unplaced").status())
+                .isEqualTo(1);
+        assertThat(Run.withInput(release + configuration, "diff", "-", "--fail-on-unplaced")
+                        .status())
+                .isZero();
+    }
 }

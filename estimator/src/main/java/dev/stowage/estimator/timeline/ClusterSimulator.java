@@ -10,6 +10,8 @@ import dev.stowage.estimator.internal.timeline.world.SimulationRun;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.kinds.ObjectId;
 import dev.stowage.snapshot.internal.state.ClusterContents;
+import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.time.Duration;
@@ -114,9 +116,15 @@ public final class ClusterSimulator {
         first.play(Optional.empty());
 
         ClusterContents settled = first.contents();
+        // A controller that lost a pod in that run has replaced it, maybe under the name of one that was held back.
+        Set<ObjectKey> placed = Vector.ofAll(settled.state().nodes())
+                .flatMap(NodeInfo::pods)
+                .map(PodInfo::key)
+                .toJavaSet();
         Cluster then = settled.withState(
                         settled.state(),
-                        rolled.prependAll(settled.unbound())
+                        rolled.filter(pod -> !placed.contains(pod.key()))
+                                .prependAll(settled.unbound())
                                 .distinctBy(PodInfo::key)
                                 .asJava())
                 .withNotes(start.notes())

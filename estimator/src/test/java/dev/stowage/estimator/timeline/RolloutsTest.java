@@ -199,4 +199,20 @@ class RolloutsTest {
         assertThat(fates(story.play())).isEmpty();
         assertThat(fates(story.delete("10m", "Node", "dead").play())).containsExactly("web-0 n2 10m");
     }
+
+    @Test
+    void aRolloutFinishesThoughOneOfItsOldPodsIsTerminating() {
+        String old =
+                "uid: u, labels: {app: web, pod-template-hash: abc}, ownerReferences: [{kind: ReplicaSet, name: web-abc, controller: true}]";
+        Cluster cluster = Story.of(
+                        node("n1", 8),
+                        pod("web-abc-1", 1, old, "nodeName: n1"),
+                        pod("web-abc-2", 1, old + ", deletionTimestamp: '2026-01-01T00:00:00Z'", "nodeName: n1"),
+                        web("replicas: 2", 1, "v2"))
+                .cluster();
+
+        assertThat(new ClusterSimulator().playRollouts(cluster))
+                .map(RolloutsTest::outcome)
+                .contains("done new=2 old=0 waiting=0");
+    }
 }

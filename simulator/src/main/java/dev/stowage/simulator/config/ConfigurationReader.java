@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** Reads the top level of a KubeSchedulerConfiguration. */
 final class ConfigurationReader {
@@ -34,10 +35,15 @@ final class ConfigurationReader {
     static SchedulerConfiguration read(Section root) {
         root.withOnly(FIELDS);
         List<String> warnings = new ArrayList<>();
+        List<FilterPlugin> extenders = new ArrayList<>();
         for (Section extender : root.get("extenders").items()) {
-            warnings.add(extender.warning(
-                    "extenders are not called, so a pod may be said to fit where this one refuses it"));
+            if (extender.get("filterVerb").isPresent()) {
+                extenders.add(ruleOf(extender));
+            } else {
+                warnings.add(extender.warning("extenders are not called, so its preferences among nodes are left out"));
+            }
         }
+
         List<Section> listed = root.get("profiles").items();
         OptionalInt percentage = root.get("percentageOfNodesToScore").number(0, 100);
         Map<String, List<FilterPlugin>> filters = new HashMap<>();
@@ -46,7 +52,11 @@ final class ConfigurationReader {
             ProfileReader reader = new ProfileReader(profile, warnings::add);
             Section named = profile.get("schedulerName");
             String name = named.isPresent() || listed.size() > 1 ? named.text() : PodShape.DEFAULT_SCHEDULER;
-            if (filters.put(name, reader.filters()) != null) {
+            if (filters.put(
+                            name,
+                            Stream.concat(reader.filters().stream(), extenders.stream())
+                                    .toList())
+                    != null) {
                 throw named.fault("another profile is named " + name + " already");
             }
             profiles.put(name, reader.profile(percentage));
@@ -57,6 +67,18 @@ final class ConfigurationReader {
                 ProfileReader.withStrategy("LeastAllocated"),
                 queueSettings(root),
                 warnings);
+    }
+
+    /** An extender is asked about the pods that request one of its resources, or about all if it names none. */
+    private static UnknownRule ruleOf(Section extender) {
+        List<String> resources = extender.get("managedResources").items().stream()
+                .map(resource -> resource.get("name").text())
+                .toList();
+        return new UnknownRule(
+                "the filter of " + extender.path(),
+                pod -> resources.isEmpty()
+                        || resources.stream()
+                                .anyMatch(name -> pod.shape().requests().get(name) > 0));
     }
 
     private static QueueSettings queueSettings(Section root) {

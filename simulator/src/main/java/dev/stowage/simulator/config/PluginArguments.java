@@ -138,6 +138,18 @@ final class PluginArguments {
         return SpreadScore.SYSTEM_DEFAULTS;
     }
 
+    boolean hasHardDefaultSpread() {
+        return of("PodTopologySpread").get("defaultConstraints").items().stream()
+                .anyMatch(PluginArguments::isHard);
+    }
+
+    private static boolean isHard(Section constraint) {
+        return constraint
+                .get("whenUnsatisfiable")
+                .oneOf("DoNotSchedule", "ScheduleAnyway")
+                .equals("DoNotSchedule");
+    }
+
     private SpreadConstraint constraint(Section entry) {
         if (entry.get("labelSelector").isPresent()) {
             throw entry.get("labelSelector").fault("must be left out, since each pod's own is worked out");
@@ -151,14 +163,9 @@ final class PluginArguments {
                 "nodeTaintsPolicy",
                 "matchLabelKeys",
                 "labelSelector");
-        boolean hard = entry.get("whenUnsatisfiable")
-                .oneOf("DoNotSchedule", "ScheduleAnyway")
-                .equals("DoNotSchedule");
-        if (hard) {
-            warnings.accept(
-                    entry.warning(
-                            "a default constraint with DoNotSchedule is left out, so a pod may be said to fit where it forbids"));
-        } else if (!entry.get("matchLabelKeys").items().isEmpty()) {
+
+        if (!entry.get("matchLabelKeys").items().isEmpty()) {
+
             warnings.accept(entry.get("matchLabelKeys").warning("is left out of a default constraint"));
         }
         return new SpreadConstraint(
@@ -166,7 +173,7 @@ final class PluginArguments {
                 required(entry.get("maxSkew"), Integer.MAX_VALUE),
                 1,
                 Selector.NOTHING,
-                hard,
+                isHard(entry),
                 entry.get("nodeAffinityPolicy").oneOf("Honor", "Ignore").equals("Honor"),
                 entry.get("nodeTaintsPolicy").oneOf("Ignore", "Honor").equals("Honor"));
     }

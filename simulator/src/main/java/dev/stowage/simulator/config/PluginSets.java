@@ -29,12 +29,18 @@ final class PluginSets {
             "placementGenerate",
             "placementScore");
 
+    /** The points at which a plugin can keep a pod from a node. */
+    private static final List<String> REFUSING_POINTS =
+            List.of(MULTI_POINT, "preEnqueue", "preFilter", "filter", "reserve", "permit");
+
     private final Section plugins;
+    private final Set<String> known;
     private final Map<String, Integer> multiPoint;
 
     /** Starts from the default plugins with their weights. */
     PluginSets(Section plugins, Map<String, Integer> defaults) {
         this.plugins = plugins.withOnly(POINTS);
+        known = defaults.keySet();
         multiPoint = new LinkedHashMap<>(defaults);
         multiPoint.keySet().removeIf(name -> isDisabled(MULTI_POINT, name));
         multiPoint.putAll(enabled(MULTI_POINT));
@@ -53,13 +59,25 @@ final class PluginSets {
         return all;
     }
 
+    /** The plugins that Stowage lacks and that may refuse pods. */
+    List<String> unknownFilters() {
+        return REFUSING_POINTS.stream()
+                .flatMap(point -> enabled(point).keySet().stream())
+                .filter(name -> !known.contains(name))
+                .distinct()
+                .toList();
+    }
+
     /** Reports the plugins that Stowage lacks, and the parts of those that it has that cannot be switched off alone. */
-    void check(Set<String> known, Set<String> filters, Set<String> scores, Consumer<String> warnings) {
+    void check(Set<String> filters, Set<String> scores, Consumer<String> warnings) {
         for (String point : POINTS) {
             for (Section entry : entries(point, "enabled")) {
                 String name = entry.get("name").text();
                 if (!known.contains(name)) {
-                    warnings.accept(entry.warning("Stowage has no plugin " + name + ", so answers leave its rules out"
+                    warnings.accept(entry.warning("Stowage has no plugin " + name
+                            + (REFUSING_POINTS.contains(point)
+                                    ? ", so the profile's pods are not evaluated"
+                                    : ", so answers leave it out")
                             + Suggestions.didYouMean(name, known)));
                 } else if ((point.equals("filter") && !filters.contains(name))
                         || (point.equals("score") && !scores.contains(name))) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.framework.FilterPlugin;
 import dev.stowage.simulator.framework.ScorePlugin;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +40,7 @@ final class ProfileReader {
                 .flatMap(Collection::stream)
                 .forEach(name -> defaults.put(name, WEIGHTS.getOrDefault(name, 1)));
         sets = new PluginSets(profile.get("plugins"), defaults);
-        sets.check(defaults.keySet(), filters.keySet(), scores.keySet(), warnings);
+        sets.check(filters.keySet(), scores.keySet(), warnings);
     }
 
     /** The default profile, with this type of scoring strategy. */
@@ -51,9 +52,15 @@ final class ProfileReader {
     }
 
     List<FilterPlugin> filters() {
-        return sets.at("filter", filters.keySet()).keySet().stream()
-                .map(name -> requireNonNull(filters.get(name)))
-                .toList();
+        List<FilterPlugin> all = new ArrayList<>();
+        sets.at("filter", filters.keySet()).keySet().forEach(name -> all.add(requireNonNull(filters.get(name))));
+        sets.unknownFilters().forEach(name -> all.add(new UnknownRule("the plugin " + name, pod -> true)));
+        if (arguments.hasHardDefaultSpread()) {
+            all.add(new UnknownRule(
+                    "a default spread constraint with DoNotSchedule",
+                    pod -> pod.shape().podRules().spread().isEmpty() && !pod.isDaemon()));
+        }
+        return all;
     }
 
     /** The profile's own percentage, if it has one, replaces that of the whole configuration. Zero means adaptive. */

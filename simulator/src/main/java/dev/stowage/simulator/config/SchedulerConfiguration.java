@@ -54,7 +54,7 @@ public final class SchedulerConfiguration {
         this.warnings = List.copyOf(warnings);
     }
 
-    /** Kubernetes 1.36's defaults. GKE's {@code optimize-utilization} profile is there too, and prefers full nodes. */
+    /** kube-scheduler's defaults. GKE's {@code optimize-utilization} profile is there too, and prefers full nodes. */
     public static SchedulerConfiguration defaults() {
         return new SchedulerConfiguration(
                 SchedulerPluginRunner.withDefaultPlugins(),

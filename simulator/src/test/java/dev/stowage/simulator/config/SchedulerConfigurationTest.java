@@ -165,10 +165,22 @@ class SchedulerConfigurationTest {
             profiles: [{plugins: {preFilter: {disabled: [{name: NodePorts}]}}}] | preFilter cannot be switched off alone
             profiles: [{plugins: {multiPoint: {disabled: [{name: SchedulingGates}]}}}] | gates always hold
             profiles: [{pluginConfig: [{name: Trimaran, args: {a: 1}}]}] | knows no arguments of Trimaran
-            profiles: [{pluginConfig: [{name: PodTopologySpread, args: {defaultingType: List, defaultConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule}]}}]}] | DoNotSchedule is left out
             """)
     void whatCannotBeHonouredGetsAWarning(String fields, String warning) throws IOException {
         assertThat(read(fields).warnings()).singleElement().asString().contains(warning);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            extenders: [{urlPrefix: x, filterVerb: filter}] | NOT_EVALUATED
+            extenders: [{urlPrefix: x, filterVerb: filter, managedResources: [{name: example.com/fpga}]}] | FITS
+            extenders: [{urlPrefix: x, prioritizeVerb: rank}] | FITS
+            profiles: [{plugins: {multiPoint: {enabled: [{name: Coscheduling}]}}}] | NOT_EVALUATED
+            profiles: [{plugins: {score: {enabled: [{name: Trimaran}]}}}] | FITS
+            profiles: [{pluginConfig: [{name: PodTopologySpread, args: {defaultingType: List, defaultConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule}]}}]}] | NOT_EVALUATED
+            """)
+    void aPodThatAnUnknownRuleCouldRefuseIsNotEvaluated(String fields, Verdict.Outcome outcome) throws IOException {
+        assertThat(verdict(read(fields), pod("web")).outcome()).isEqualTo(outcome);
     }
 
     @ParameterizedTest

@@ -55,14 +55,24 @@ public record PodInfo(
         if (owner == null) {
             return new Owner("Pod", name());
         }
-        String suffix = "-" + labels.get("pod-template-hash");
-        if (owner.isBuiltIn()
-                && owner.kind().equals("ReplicaSet")
-                && owner.name().endsWith(suffix)) {
-            return new Owner(
-                    "Deployment", owner.name().substring(0, owner.name().length() - suffix.length()));
+        if (owner.isBuiltIn() && owner.kind().equals("ReplicaSet")) {
+            String deployment = nameBefore(labels.get("pod-template-hash"), owner);
+            if (deployment != null) {
+                return new Owner("Deployment", deployment);
+            }
+            String rollout = nameBefore(labels.get("rollouts-pod-template-hash"), owner);
+            return rollout == null ? owner : new Owner("Rollout", rollout, "argoproj.io");
         }
-        return owner;
+        String config = owner.kind().equals("ReplicationController") ? labels.get("deploymentconfig") : null;
+        return config == null || !labels.has("deployment")
+                ? owner
+                : new Owner("DeploymentConfig", config, "apps.openshift.io");
+    }
+
+    /** A ReplicaSet is named after its owner and the hash of its template. */
+    private static @Nullable String nameBefore(@Nullable String hash, Owner replicaSet) {
+        String name = replicaSet.name();
+        return hash != null && name.endsWith("-" + hash) ? name.substring(0, name.length() - hash.length() - 1) : null;
     }
 
     /**

@@ -44,6 +44,12 @@ public final class Storage {
         return claims.get(key).toJavaOptional();
     }
 
+    public List<VolumeClaim> claimsIn(String namespace) {
+        return claims.values()
+                .filter(claim -> claim.key().namespace().equals(namespace))
+                .toJavaList();
+    }
+
     /** The key of the claim behind a pod's volume, or null for a volume that has none. */
     public static @Nullable ObjectKey claimKey(PodInfo pod, PodVolume volume) {
         if (volume instanceof PodVolume.Ephemeral ephemeral) {

@@ -87,7 +87,7 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss, Op
         if (!cluster.skippedKinds().isEmpty()) {
             document.footnote(Vector.ofAll(cluster.skippedKinds().entrySet())
                     .map(kind -> kind.getValue() + " " + kind.getKey())
-                    .mkString("Skipped as of no use here: ", ", ", "."));
+                    .mkString("Skipped, and taken to add no pod: ", ", ", "."));
         }
         return document;
     }
@@ -115,7 +115,7 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss, Op
 
     private Optional<String> refusal() {
         return some(refused().flatMap(RefusedPods::pods).size(), "pod")
-                .map(pods -> pods + " would be refused by a quota or LimitRange");
+                .map(pods -> pods + " would be refused by a quota or another rule of admission");
     }
 
     private static Optional<String> some(int count, String noun) {

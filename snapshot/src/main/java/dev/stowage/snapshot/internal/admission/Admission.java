@@ -2,6 +2,7 @@ package dev.stowage.snapshot.internal.admission;
 
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.PodClaim;
+import dev.stowage.snapshot.input.UnevaluatedObject;
 import dev.stowage.snapshot.internal.convert.AdmittedResources;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Metadata;
@@ -21,7 +22,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.node.v1.RuntimeClass;
 import io.fabric8.kubernetes.api.model.scheduling.v1.PriorityClass;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -36,11 +36,13 @@ public record Admission(ObjectTables objects) {
     private static final Map<String, Priority> BUILT_IN = Map.of(
             "system-cluster-critical", new Priority(2_000_000_000, PREEMPT, false),
             "system-node-critical", new Priority(2_000_001_000, PREEMPT, false));
-    private static final List<Toleration> FOR_ALL =
-            List.of(lifeCycle("not-ready", Taint.NO_EXECUTE), lifeCycle("unreachable", Taint.NO_EXECUTE));
-    private static final List<Toleration> FOR_DAEMONS = Stream.of(
-                    "disk-pressure", "memory-pressure", "pid-pressure", "unschedulable")
-            .map(name -> lifeCycle(name, Taint.NO_SCHEDULE))
+    private static final List<Toleration> FOR_REPLICAS = Stream.of("not-ready", "unreachable")
+            .map(name -> new Toleration("node.kubernetes.io/" + name, null, Taint.NO_EXECUTE, true))
+            .toList();
+    private static final List<Toleration> FOR_DAEMONS = Stream.concat(
+                    Stream.of("not-ready", "unreachable").map(name -> lifeCycle(name, Taint.NO_EXECUTE)),
+                    Stream.of("disk-pressure", "memory-pressure", "pid-pressure", "unschedulable")
+                            .map(name -> lifeCycle(name, Taint.NO_SCHEDULE)))
             .toList();
 
     /** A PriorityClass. */
@@ -91,14 +93,11 @@ public record Admission(ObjectTables objects) {
                         given.preferred(),
                         given.tolerations())
                 .tolerating(sandbox.tolerations())
-                .tolerating(FOR_ALL);
-        if (pod.isDaemon()) {
-            rules = rules.tolerating(FOR_DAEMONS)
-                    .tolerating(
-                            Fields.isTrue(spec.getHostNetwork())
-                                    ? List.of(lifeCycle("network-unavailable", Taint.NO_SCHEDULE))
-                                    : List.of());
+                .tolerating(pod.isDaemon() ? FOR_DAEMONS : FOR_REPLICAS);
+        if (pod.isDaemon() && Fields.isTrue(spec.getHostNetwork())) {
+            rules = rules.tolerating(List.of(lifeCycle("network-unavailable", Taint.NO_SCHEDULE)));
         }
+
         PodShape shape = pod.shape().withNodeRules(rules);
         Optional<Priority> priority =
                 spec.getPriority() == null ? priorityOf(Fields.text(spec.getPriorityClassName())) : Optional.empty();
@@ -116,31 +115,48 @@ public record Admission(ObjectTables objects) {
                         .toList());
     }
 
-    /** Why a LimitRange keeps an admitted pod from being created. */
+    /** Why an admitted pod is not created, quotas apart. */
     public Optional<String> objectionTo(PodInfo pod) {
+        String priorityClass = pod.shape().declared().priorityClass();
+        if (pod.priority() == 0 && isUnknown(priorityClass) && knowsPriorityClasses()) {
+            return Optional.of("there is no PriorityClass " + priorityClass);
+        }
         return objects.valuesIn(Kinds.LIMIT_RANGE, pod.namespace()).stream()
                 .flatMap(range -> range.objectionTo(pod.shape().declared()).stream())
                 .findFirst();
     }
 
-    /** What the pod names that the input lacks, so that admission could not do its work. */
-    public List<String> gaps(PodSpec spec) {
-        List<String> gaps = new ArrayList<>();
-        String priorityClass = Fields.text(spec.getPriorityClassName());
-        if (spec.getPriority() == null
-                && !priorityClass.isEmpty()
-                && priorityOf(priorityClass).isEmpty()) {
-            gaps.add(
-                    "PriorityClass " + priorityClass + " is not in the input, so new pods that name it get priority 0");
-        }
-        String runtimeClass = Fields.text(spec.getRuntimeClassName());
-        if (!runtimeClass.isEmpty()
-                && Fields.map(spec.getOverhead()).isEmpty()
-                && sandboxOf(spec).isEmpty()) {
-            gaps.add("RuntimeClass " + runtimeClass
-                    + " is not in the input, so new pods that name it get no overhead or node selector from it");
-        }
-        return gaps;
+    private boolean isUnknown(String priorityClass) {
+        return !priorityClass.isEmpty() && priorityOf(priorityClass).isEmpty();
+    }
+
+    /** Every cluster has the two built-in classes, so a dump that lists the kind has records of it. */
+    private boolean knowsPriorityClasses() {
+        return objects.entries(Kinds.PRIORITY_CLASS).stream().anyMatch(entry -> !entry.isManifest());
+    }
+
+    /** A warning, if the input cannot tell the pod's priority. */
+    public Optional<String> unknownPriority(PodSpec spec) {
+        String name = Fields.text(spec.getPriorityClassName());
+        return spec.getPriority() == null && isUnknown(name) && !knowsPriorityClasses()
+                ? Optional.of(
+                        "PriorityClass " + name
+                                + " is not in the input, so new pods that name it get the priority of their workload's running pods, or else 0")
+                : Optional.empty();
+    }
+
+    /** The RuntimeClass that the pod names, if the input lacks it. */
+    public Optional<UnevaluatedObject> unknownRuntimeClass(PodSpec spec) {
+        String name = Fields.text(spec.getRuntimeClassName());
+        return !name.isEmpty()
+                        && Fields.map(spec.getOverhead()).isEmpty()
+                        && sandboxOf(spec).isEmpty()
+                ? Optional.of(
+                        new UnevaluatedObject(
+                                "RuntimeClass",
+                                new ObjectKey("", name),
+                                "it is not in the input, so the overhead and the nodes of the new pods that name it are unknown"))
+                : Optional.empty();
     }
 
     private Optional<Sandbox> sandboxOf(PodSpec spec) {

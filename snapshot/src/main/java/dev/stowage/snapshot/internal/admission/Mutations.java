@@ -5,6 +5,7 @@ import dev.stowage.snapshot.model.DeclaredResources;
 import dev.stowage.snapshot.model.DeclaredResources.Container;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeRules;
+import dev.stowage.snapshot.model.NodeSelector;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodRules;
 import dev.stowage.snapshot.model.PodShape;
@@ -15,12 +16,14 @@ import dev.stowage.snapshot.model.Selector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What webhooks and admission plugins that Stowage cannot run have done to a workload's pods, as one of them shows. New
@@ -61,11 +64,23 @@ public record Mutations(PodInfo template, PodInfo running) {
         return between(later, running).map(unused -> new Mutations(guess, running));
     }
 
-    /** The running pod's shape with no less than the template's resources. */
-    public PodShape restored() {
-        DeclaredResources merged = onto(template.shape().declared());
-        Resources total = PodTotals.requests(merged);
-        return total.equals(running.shape().requests()) ? running.shape() : resized(running.shape(), merged);
+    /** The shape of the pod that replaces the running one, when its controller has this template. */
+    public PodShape successorFrom(PodShape current) {
+        PodShape shape = running.shape();
+        DeclaredResources merged = onto(current.declared());
+        NodeRules rules = onto(
+                running.isDaemon()
+                        ? current.nodeRules().requiring(shape.nodeRules().required())
+                        : current.nodeRules());
+        shape = PodTotals.requests(merged).equals(shape.requests()) ? shape : resized(shape, merged);
+        return allowsSameNodes(rules, shape.nodeRules()) ? shape : shape.withNodeRules(rules);
+    }
+
+    private static boolean allowsSameNodes(NodeRules first, NodeRules second) {
+        return Objects.equals(first.required(), second.required())
+                && first.nodeSelector().equals(second.nodeSelector())
+                && second.tolerations().containsAll(first.tolerations())
+                && first.tolerations().containsAll(second.tolerations());
     }
 
     /** A pod from the same template or a later one, with these changes where it does not say otherwise. */
@@ -84,9 +99,7 @@ public record Mutations(PodInfo template, PodInfo running) {
                         own.requests(),
                         own.nonZeroRequests(),
                         onto(own.nodeRules()),
-                        own.podRules().equals(PodRules.NONE) && was.podRules().equals(PodRules.NONE)
-                                ? is.podRules()
-                                : own.podRules(),
+                        onto(own.podRules()),
                         plusAdded(own.hostPorts(), was.hostPorts(), is.hostPorts()),
                         ranked.priority(),
                         ranked.preempts(),
@@ -101,6 +114,17 @@ public record Mutations(PodInfo template, PodInfo running) {
                         own.declared()));
     }
 
+    /** A rule that the running pod has in another form is not an addition: its selector may have the pod's own labels merged in. */
+    private PodRules onto(PodRules own) {
+        PodRules was = template.shape().podRules();
+        PodRules is = running.shape().podRules();
+        return new PodRules(
+                plusAppended(own.affinity(), was.affinity(), is.affinity()),
+                plusAppended(own.antiAffinity(), was.antiAffinity(), is.antiAffinity()),
+                plusAppended(own.preferred(), was.preferred(), is.preferred()),
+                plusAppended(own.spread(), was.spread(), is.spread()));
+    }
+
     private NodeRules onto(NodeRules own) {
         NodeRules was = template.shape().nodeRules();
         NodeRules is = running.shape().nodeRules();
@@ -109,7 +133,9 @@ public record Mutations(PodInfo template, PodInfo running) {
                 .map(Requirement::key)
                 .collect(Collectors.toSet());
         // A DaemonSet's pod requires its own node.
-        boolean takesAffinity = own.required() == null && was.required() == null && !running.isDaemon();
+        boolean takesAffinity = !running.isDaemon()
+                && Objects.equals(own.required(), was.required())
+                && narrows(is.required(), was.required());
         return new NodeRules(
                 own.nodeSelector()
                         .and(Selector.of(is.nodeSelector().requirements().stream()
@@ -118,6 +144,19 @@ public record Mutations(PodInfo template, PodInfo running) {
                 takesAffinity ? is.required() : own.required(),
                 plusAdded(own.preferred(), was.preferred(), is.preferred()),
                 plusAdded(own.tolerations(), was.tolerations(), is.tolerations()));
+    }
+
+    /** Webhooks add requirements to a node affinity's terms. Any other difference is one between two templates. */
+    private static boolean narrows(@Nullable NodeSelector changed, @Nullable NodeSelector stated) {
+        return stated == null
+                || (changed != null
+                        && changed.terms().stream()
+                                .allMatch(term -> stated.terms().stream()
+                                        .anyMatch(wider -> term.fields().containsAll(wider.fields())
+                                                && term.labels()
+                                                        .requirements()
+                                                        .containsAll(
+                                                                wider.labels().requirements()))));
     }
 
     private DeclaredResources onto(DeclaredResources own) {
@@ -157,6 +196,10 @@ public record Mutations(PodInfo template, PodInfo running) {
     private static <T> List<T> plusAdded(List<T> own, List<T> was, List<T> is) {
         return Stream.concat(own.stream(), is.stream().filter(each -> !was.contains(each) && !own.contains(each)))
                 .toList();
+    }
+
+    private static <T> List<T> plusAppended(List<T> own, List<T> was, List<T> is) {
+        return is.size() > was.size() ? plusAdded(own, was, is.subList(was.size(), is.size())) : own;
     }
 
     private static PodShape resized(PodShape shape, DeclaredResources declared) {

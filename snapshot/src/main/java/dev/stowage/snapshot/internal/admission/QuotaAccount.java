@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.stowage.snapshot.model.DeclaredResources;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Resources;
+import dev.stowage.snapshot.storage.Storage;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +17,9 @@ import java.util.function.Supplier;
 public final class QuotaAccount {
     private final Map<QuotaSpec, Map<String, Long>> used = new LinkedHashMap<>();
 
-    public QuotaAccount(List<QuotaSpec> quotas, Supplier<List<PodInfo>> podsOfNamespace) {
+    private final List<StorageAccount> claims;
+
+    public QuotaAccount(List<QuotaSpec> quotas, Storage storage, Supplier<List<PodInfo>> podsOfNamespace) {
         List<PodInfo> pods = quotas.isEmpty() ? List.of() : podsOfNamespace.get();
         for (QuotaSpec quota : quotas) {
             Map<String, Long> amounts = new HashMap<>();
@@ -26,6 +29,10 @@ public final class QuotaAccount {
                             amounts.put(name, quota.unseen().getOrDefault(name, 0L) + quota.usedBy(pods, name)));
             used.put(quota, amounts);
         }
+        claims = quotas.stream()
+                .filter(quota -> quota.scopes().isEmpty())
+                .map(quota -> new StorageAccount(quota, storage, pods))
+                .toList();
     }
 
     /** Charges a new pod to every quota that selects it, or to none and says why it is refused. */
@@ -49,6 +56,13 @@ public final class QuotaAccount {
                 }
             }
         }
+        Optional<String> objection = claims.stream()
+                .flatMap(account -> account.objectionTo(pod).stream())
+                .findFirst();
+        if (objection.isPresent()) {
+            return objection;
+        }
+        claims.forEach(account -> account.charge(pod));
         quotas.forEach(quota ->
                 requireNonNull(used.get(quota)).replaceAll((name, amount) -> amount + QuotaSpec.chargeOf(pod, name)));
         return Optional.empty();

@@ -19,9 +19,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the objects that Stowage can skip without harm from those that may make pods in a way that it does not know. */
 public final class UnreadObjects {
-    private static final Set<String> CONTAINER_FIELDS =
-            Set.of("containers", "container", "podTemplate", "podSpec", "image");
-    private static final Set<String> COUNT_FIELDS = Set.of("replicas", "replicaCount", "instances");
+    /** Signs of pods at any depth. */
+    private static final Set<String> POD_FIELDS = Set.of(
+            "containers",
+            "container",
+            "podTemplate",
+            "podTemplateSpec",
+            "podSpec",
+            "image",
+            "imageName",
+            "replicas",
+            "replicaCount",
+            "instances",
+            "numberOfInstances",
+            "nodeSets",
+            "predictor");
+
+    /** What some operators call their replicas. Deeper than directly in the spec, these words mean other things. */
+    private static final List<String> COUNT_FIELDS =
+            List.of("clusterSize", "count", "members", "minReplicas", "nodes", "size");
+
     private static final Set<String> RESOURCE_FIELDS = Set.of("requests", "limits", "cpu", "memory");
     /** They name other manifests, which a controller in the cluster fetches and applies. */
     private static final Set<String> INSTALLERS = Set.of(
@@ -33,37 +50,43 @@ public final class UnreadObjects {
     /** The hooks that run when a chart is installed or upgraded. */
     private static final Pattern RELEASE_HOOK = Pattern.compile("(pre|post)-(install|upgrade)|crd-install");
 
-    private UnreadObjects() {}
+    private static final Pattern ARGO_SYNC_HOOK = Pattern.compile("\\b(Pre|Post)?Sync\\b");
 
-    /** Whether the group is one of Kubernetes' own, in which only the kinds of the table make pods. */
-    public static boolean isBuiltIn(String group) {
-        return !group.contains(".") || group.endsWith(".k8s.io");
-    }
+    private UnreadObjects() {}
 
     /** Why a manifest that Stowage does not convert may make pods. A record's pods are in the dump. */
     public static Optional<UnevaluatedObject> doubtAbout(HasMetadata object) {
         String group = Kind.groupOf(Fields.text(object.getApiVersion()));
-        if (isBuiltIn(group) || object.getMetadata() == null || Metadata.isRecord(object) || isIdleHook(object)) {
+        ObjectMeta metadata = object.getMetadata();
+        if (BuiltInGroups.contains(group) || metadata == null || Metadata.isRecord(object) || isIdleHook(object)) {
             return Optional.empty();
+        }
+        ObjectKey key = new ObjectKey(
+                Fields.text(metadata.getNamespace()),
+                Fields.text(metadata.getName(), Fields.text(metadata.getGenerateName())));
+        return whyItMayMakePods(object, group).map(reason -> new UnevaluatedObject(object.getKind(), key, reason));
+    }
+
+    private static Optional<String> whyItMayMakePods(HasMetadata object, String group) {
+        if (INSTALLERS.contains(object.getKind() + "." + group)) {
+            return Optional.of("it installs manifests that are not in the input");
+        } else if (group.equals("kustomize.config.k8s.io")) {
+            return Optional.of("it changes the manifests that it names; give the output of kustomize build instead");
+        } else if (Kinds.of(object)
+                .filter(kind -> lacksItsTemplate(kind, object))
+                .isPresent()) {
+            return Optional.of("it takes its pod template from another object, by workloadRef");
         }
         Map<String, Object> fields = object instanceof GenericKubernetesResource generic
                 ? generic.getAdditionalProperties()
                 : EntryConverter.treeOf(object);
-        Optional<String> sign = INSTALLERS.contains(object.getKind() + "." + group)
-                ? Optional.of("it installs manifests that are not in the input")
-                : signIn(fields)
-                        .or(() -> Optional.ofNullable(
-                                Kinds.isWorkload(object.getKind())
-                                                && Kinds.of(object).isPresent()
-                                        ? "no template of its own"
-                                        : null))
-                        .map(field ->
-                                "it has " + field + ", and Stowage does not know which pods its controller makes");
-        ObjectMeta metadata = object.getMetadata();
-        ObjectKey key = new ObjectKey(
-                Fields.text(metadata.getNamespace()),
-                Fields.text(metadata.getName(), Fields.text(metadata.getGenerateName())));
-        return sign.map(reason -> new UnevaluatedObject(object.getKind(), key, reason));
+        Map<?, ?> spec = fields.get("spec") instanceof Map<?, ?> mapping ? mapping : Map.of();
+        return signIn(fields)
+                .or(() -> COUNT_FIELDS.stream()
+                        .filter(field -> spec.get(field) instanceof Number)
+                        .findFirst())
+                .map(field ->
+                        "it has the field " + field + ", and Stowage does not know which pods its controller makes");
     }
 
     private static Optional<String> signIn(@Nullable Object value) {
@@ -85,7 +108,7 @@ public final class UnreadObjects {
             return value instanceof Map<?, ?> amounts
                     && (amounts.isEmpty() || RESOURCE_FIELDS.stream().anyMatch(amounts::containsKey));
         }
-        return value != null && (CONTAINER_FIELDS.contains(field) || COUNT_FIELDS.contains(field));
+        return value != null && POD_FIELDS.contains(field);
     }
 
     /** Whether a custom workload takes its template from another object, as an Argo Rollout with a {@code workloadRef} does. */
@@ -96,11 +119,17 @@ public final class UnreadObjects {
                 && new CustomFields(custom).at("spec.workloadRef") != null;
     }
 
-    /** Whether the object is the manifest of a Helm hook that only a test, a deletion or a rollback runs. */
+    /** Whether the object is the manifest of a Helm or Argo CD hook that only a test, a deletion, a failure or a rollback runs. */
     public static boolean isIdleHook(HasMetadata object) {
-        String hooks = Metadata.isRecord(object)
-                ? null
-                : Fields.map(object.getMetadata().getAnnotations()).get("helm.sh/hook");
-        return hooks != null && !RELEASE_HOOK.matcher(hooks).find();
+        if (Metadata.isRecord(object)) {
+            return false;
+        }
+        Map<String, String> annotations = Fields.map(object.getMetadata().getAnnotations());
+        String helm = annotations.get("helm.sh/hook");
+        String argo = annotations.get("argocd.argoproj.io/hook");
+
+        return argo == null
+                ? helm != null && !RELEASE_HOOK.matcher(helm).find()
+                : !ARGO_SYNC_HOOK.matcher(argo).find();
     }
 }

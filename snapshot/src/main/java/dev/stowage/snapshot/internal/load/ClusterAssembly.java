@@ -197,7 +197,7 @@ final class ClusterAssembly {
             return converted(manifest);
         }
         Admission admission = new Admission(tables);
-        warnings.addAll(admission.gaps(pod.getSpec()));
+
         try {
             PodInfo admitted = admission.admit(pod);
             return objects.recordUnder(manifest)

@@ -144,7 +144,7 @@ public final class Intake {
             ObjectMeta metadata = given.getMetadata();
             if (metadata != null && !Metadata.isRecord(given)) {
                 if (UnreadObjects.isIdleHook(given)) {
-                    skippedKinds.merge(given.getKind() + " (Helm hook)", 1, Integer::sum);
+                    skippedKinds.merge(given.getKind() + " (hook)", 1, Integer::sum);
                     return;
                 }
                 boolean isGenerated = Fields.text(metadata.getName()).isEmpty()

@@ -1,11 +1,14 @@
 package dev.stowage.snapshot.internal.load;
 
+import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.kinds.Kind;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.ObjectEntry;
 import dev.stowage.snapshot.internal.state.ObjectTables;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.storage.VolumeClaim;
+import dev.stowage.snapshot.storage.VolumeInfo;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -45,8 +48,18 @@ final class LoadedObjects {
                 same.stream().filter(entry -> !entry.isManifest()).reduce(LoadedObjects::later);
         Optional<ObjectEntry> manifest =
                 same.stream().filter(ObjectEntry::isManifest).reduce(LoadedObjects::later);
+        if (record.filter(LoadedObjects::isBound).isPresent()) {
+            return record.get();
+        }
         manifest.ifPresent(winner -> record.ifPresent(loser -> replacedRecords.put(winner, loser)));
         return manifest.or(() -> record).orElseThrow();
+    }
+
+    /** Applying a claim or a volume again does not undo its binding, and cannot change what that was made for. */
+    private static boolean isBound(ObjectEntry record) {
+        return (record.value() instanceof VolumeClaim claim && claim.phase() == VolumeClaim.Phase.BOUND)
+                || (record.value() instanceof VolumeInfo volume && !volume.available())
+                || (record.value() instanceof ClaimInfo devices && devices.isAllocated());
     }
 
     /** Of two records, the later one. Two that differ and cannot be put in order are an error, as are two differing manifests. */

@@ -25,7 +25,7 @@ import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
 import dev.stowage.snapshot.storage.Storage;
-import java.util.ArrayList;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,7 +41,7 @@ final class Manifests {
     private final LoadedObjects objects;
     private final LoadOptions options;
     private final Set<String> warnings = new LinkedHashSet<>();
-    private final List<UnevaluatedObject> notEvaluated = new ArrayList<>();
+    private final Set<UnevaluatedObject> notEvaluated = new LinkedHashSet<>();
     private final List<ObjectEntry> nodes;
     /** In the order in which they are applied. */
     private final List<ObjectEntry> others;
@@ -83,15 +83,23 @@ final class Manifests {
     ClusterContents applyTo(ClusterContents recorded, List<PodInfo> newPods) {
         ObjectTables tables = recorded.objects();
         List<WorkloadSpec> daemonSets = tables.workloads("DaemonSet");
-        daemonSets.forEach(spec -> warnings.addAll(
-                new Admission(tables).gaps(spec.template().source().getSpec())));
-        boolean checksPods =
-                !newPods.isEmpty() && Stream.of(Kinds.QUOTA, Kinds.LIMIT_RANGE).anyMatch(objects.kinds()::contains);
+        Admission admission = new Admission(tables);
+        daemonSets.forEach(spec ->
+                admission.unknownPriority(spec.template().source().getSpec()).ifPresent(warnings::add));
+        if (!newPods.isEmpty()) {
+            objects.entries(Kinds.POD)
+                    .forEach(entry -> entry.newPod().ifPresent(pod -> noteGaps(pod.getSpec(), false, admission)));
+        }
+        boolean checksPods = !newPods.isEmpty()
+                && (objects.kinds().contains(Kinds.QUOTA)
+                        || newPods.stream()
+                                .anyMatch(pod -> admission.objectionTo(pod).isPresent()));
+
         boolean changesNodes = nodes.stream()
                 .anyMatch(node ->
                         !daemonSets.isEmpty() || objects.recordUnder(node).isPresent());
         if (others.isEmpty() && options.scales.isEmpty() && options.hpa.isEmpty() && !checksPods && !changesNodes) {
-            return recorded.withNotes(recorded.notes().withWarnings(warnings));
+            return recorded.withNotes(withFindings(recorded.notes()));
         }
         ClusterState state = ClusterState.of(recorded);
         recorded.unbound().stream()
@@ -123,11 +131,14 @@ final class Manifests {
     private void apply(ObjectEntry entry, ClusterState state, ControllerManager controllers) {
         try {
             if (entry.value() instanceof WorkloadSpec workload) {
-                requireItsNamespace(entry, state);
-                warnings.addAll(new Admission(state.objects())
-                        .gaps(workload.template().source().getSpec()));
+                requireNamespace(entry, entry.id(), state);
+                noteGaps(workload, state);
                 controllers.apply(workload, replicasOf(entry.id(), state.objects()));
             } else {
+                if (entry.value() instanceof ReplicaBounds bounds
+                        && others.stream().noneMatch(other -> other.id().equals(bounds.target()))) {
+                    requireNamespace(entry, bounds.target(), state);
+                }
                 controllers.apply(entry);
             }
         } catch (InputException problem) {
@@ -135,17 +146,17 @@ final class Manifests {
         }
     }
 
-    /** To take such a manifest for the default namespace's would count its pods twice. */
-    private void requireItsNamespace(ObjectEntry manifest, ClusterState state) {
-        ObjectId id = manifest.id();
+    /** Refuses a manifest without a namespace whose workload runs only elsewhere. Guessing would count its pods twice, or scale none. */
+    private void requireNamespace(ObjectEntry manifest, ObjectId id, ClusterState state) {
         if (!Fields.text(requireNonNull(manifest.manifest()).getMetadata().getNamespace())
                         .isEmpty()
-                || objects.recordUnder(manifest).isPresent()
+                || state.objects().workload(id).isPresent()
                 || state.countPodsOf(id) > 0) {
             return;
         }
         List<String> elsewhere = Stream.concat(
-                        objects.records(manifest.kind()).stream().map(ObjectEntry::id), state.controllers().stream())
+                        state.objects().workloads(id.kind()).stream().map(WorkloadSpec::id),
+                        state.controllers().stream())
                 .filter(other -> other.kind().equals(id.kind()) && other.name().equals(id.name()))
                 .map(other -> other.key().namespace())
                 .filter(namespace -> others.stream()
@@ -155,7 +166,7 @@ final class Manifests {
                 .sorted()
                 .toList();
         if (!elsewhere.isEmpty()) {
-            throw new InputException("is not given, and a " + id.kind() + " of this name runs in "
+            throw new InputException("is not given, and the " + id.kind() + " " + id.name() + " runs in "
                             + String.join(", ", elsewhere)
                             + " but not in default; say where it is applied, as with --namespace " + elsewhere.get(0))
                     .inField("metadata.namespace");
@@ -198,8 +209,7 @@ final class Manifests {
                     applied.contains(spec.id()) ? OptionalInt.empty() : replicasOf(spec.id(), state.objects());
             try {
                 if (replicas.isPresent()) {
-                    warnings.addAll(new Admission(state.objects())
-                            .gaps(spec.template().source().getSpec()));
+                    noteGaps(spec, state);
                     controllers.scale(spec, replicas.getAsInt());
                 }
             } catch (InputException problem) {
@@ -220,19 +230,38 @@ final class Manifests {
                 "it scales " + target + ", whose pod template is not in the input");
         if ((autoscaler.isManifest() || options.hpa.isPresent())
                 && state.objects().workload(target).isEmpty()
-                && (state.countPodsOf(target) > 0 || !Kinds.isWorkload(target.kind()))
-                && !options.ignoredKinds.exists(doubt::isOfKind)) {
+                && (state.countPodsOf(target) > 0 || !Kinds.isWorkload(target.kind()))) {
             notEvaluated.add(doubt);
         }
+    }
+
+    private void noteGaps(WorkloadSpec workload, ClusterState state) {
+        boolean runs = state.podsOf(workload.id().asController()).stream()
+                .anyMatch(pod -> pod.state().phase() != PodState.Phase.PLANNED);
+        noteGaps(workload.template().source().getSpec(), runs, new Admission(state.objects()));
+    }
+
+    /** Notes the classes that new pods name and the input lacks. A pod of the workload that exists shows what its RuntimeClass adds. */
+    private void noteGaps(PodSpec spec, boolean hasExample, Admission admission) {
+        admission.unknownPriority(spec).ifPresent(warnings::add);
+        if (!hasExample) {
+            admission.unknownRuntimeClass(spec).ifPresent(notEvaluated::add);
+        }
+    }
+
+    private InputNotes withFindings(InputNotes notes) {
+        return notes.withWarnings(warnings)
+                .withNotEvaluated(Stream.concat(
+                                notes.notEvaluated().stream(),
+                                notEvaluated.stream().filter(doubt -> !options.ignoredKinds.exists(doubt::isOfKind)))
+                        .toList());
     }
 
     /** The cluster once its rollouts have ended, which remembers how it stood when they began. */
     private ClusterContents outcome(InputNotes given, Writer writer) {
         ControllerManager controllers = writer.controllers;
         writer.settle();
-        InputNotes notes = given.withWarnings(warnings)
-                .withNotEvaluated(Stream.concat(given.notEvaluated().stream(), notEvaluated.stream())
-                        .toList());
+        InputNotes notes = withFindings(given);
         ClusterContents start = null;
         if (!controllers.rolling().isEmpty()) {
             start = writer.state.contents().withNotes(notes.withOutcome(controllers.refusals(), List.of(), null));

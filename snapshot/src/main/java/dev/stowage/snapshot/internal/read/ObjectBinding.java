@@ -1,6 +1,7 @@
 package dev.stowage.snapshot.internal.read;
 
 import dev.stowage.snapshot.internal.Suggestions;
+import dev.stowage.snapshot.internal.kinds.BuiltInGroups;
 import dev.stowage.snapshot.internal.kinds.Kind;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.UnreadObjects;
@@ -9,39 +10,13 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Decides by API group, version and kind whether an object is bound, skipped or refused. */
 final class ObjectBinding {
     private static final String STOWAGE_GROUP = Kind.groupOf(Kinds.STOWAGE);
-
-    /** The other kinds of the built-in groups that have workloads or bound them. These groups have no more. */
-    private static final Map<String, List<String>> UNREAD_KINDS = Map.of(
-            "",
-                    List.of(
-                            "APIGroup",
-                            "APIVersions",
-                            "Binding",
-                            "ComponentStatus",
-                            "Config",
-                            "ConfigMap",
-                            "Endpoints",
-                            "Event",
-                            "PodTemplate",
-                            "Secret",
-                            "ServiceAccount",
-                            "Status"),
-            "apps", List.of("ControllerRevision"),
-            "batch", List.of(),
-            "policy", List.of("Eviction", "PodSecurityPolicy"),
-            "autoscaling", List.of("Scale"));
-    /** Real kinds whose names are close to one that is read. */
-    private static final Set<String> LOOKALIKES =
-            Set.of("VolumeAttributesClass", "NodeMetrics", "ResourcePoolStatusRequest");
 
     private ObjectBinding() {}
 
@@ -71,7 +46,7 @@ final class ObjectBinding {
         }
         if (kind == null) {
             checkUnknownKind(type, object);
-            return isRecord(object) || UnreadObjects.isBuiltIn(type.group())
+            return isRecord(object) || BuiltInGroups.contains(type.group())
                     ? Optional.empty()
                     : Optional.of(bound(type, object, GenericKubernetesResource.class, Lint.NONE))
                             .filter(custom -> UnreadObjects.doubtAbout(custom).isPresent());
@@ -110,19 +85,16 @@ final class ObjectBinding {
                         Kinds.all().stream()
                                 .filter(kind -> kind.group().equals(group))
                                 .map(Kind::name),
-                        UNREAD_KINDS.getOrDefault(group, List.of()).stream())
+                        BuiltInGroups.unreadKindsOf(group).stream())
                 .toList();
         String hint = Suggestions.didYouMean(type.kind(), known);
         if (group.equals(STOWAGE_GROUP)) {
             throw new InputException(Kinds.STOWAGE + " has only the kinds NodeGroup and Timeline" + hint)
                     .inField("kind");
         }
-        boolean isClosed = UNREAD_KINDS.containsKey(group) && (!group.isEmpty() || object.has("spec"));
+        boolean isClosed = BuiltInGroups.isClosed(group) && (!group.isEmpty() || object.has("spec"));
         boolean isMisspelt = known.stream().anyMatch(type.kind()::equalsIgnoreCase)
-                || (UnreadObjects.isBuiltIn(group)
-                        && !hint.isEmpty()
-                        && !LOOKALIKES.contains(type.kind())
-                        && !group.endsWith("x-k8s.io"));
+                || (BuiltInGroups.contains(group) && !hint.isEmpty());
         if (!known.contains(type.kind()) && (isClosed || isMisspelt)) {
             throw new InputException((type.apiVersion().isEmpty() ? "Kubernetes" : type.apiVersion())
                             + " has no kind \"" + type.kind() + '"' + hint)

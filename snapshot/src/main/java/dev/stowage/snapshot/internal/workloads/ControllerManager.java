@@ -12,15 +12,14 @@ import dev.stowage.snapshot.internal.state.ClusterState;
 import dev.stowage.snapshot.internal.state.ObjectTables;
 import dev.stowage.snapshot.internal.workloads.PodWriter.Cause;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec.Revision;
-import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Taint;
+import io.vavr.collection.Seq;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -30,7 +29,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /**
  * Runs the workload controllers over a cluster's state, for the loader and the timeline alike. It belongs to one thread.
@@ -48,10 +46,11 @@ public final class ControllerManager {
     private final ClusterState state;
     private final PodWriter writer;
     private final PodGate gate;
+    private final Reconciler reconciler;
     private final Deque<Departure> departures = new ArrayDeque<>();
-    private final Map<ObjectId, Integer> lastNumbers = new HashMap<>();
+
     private final NavigableSet<ObjectId> rollouts = new TreeSet<>();
-    private final NavigableSet<ObjectId> rolling = new TreeSet<>();
+
     /** The workloads for which another pass may do more than the last one did. */
     private final NavigableSet<ObjectId> due = new TreeSet<>();
 
@@ -69,7 +68,7 @@ public final class ControllerManager {
             }
         }
         rollouts.addAll(state.notes().outcome().rollouts());
-        rolling.addAll(rollouts);
+        reconciler = new Reconciler(state, writer, gate, rollouts);
         due.addAll(rollouts);
     }
 
@@ -110,15 +109,15 @@ public final class ControllerManager {
         boolean isNewTemplate = revision.replacesOthers()
                 && !objects.workload(manifest.id()).map(WorkloadSpec::revision).equals(Optional.of(revision));
         if (isNewTemplate && spec.job() != null) {
-            pods.forEach(this::retire);
+            pods.forEach(reconciler::retire);
         } else if (isNewTemplate
                 && previous != null
                 && id.kind().equals("Deployment")
                 && previous.wanted() != spec.wanted()
                 && !pods.isEmpty()
-                && !rolling.contains(id)) {
+                && !rolling().contains(id)) {
             // The Deployment controller scales the ReplicaSet that it has before it makes a new one.
-            reconcile(previous.withReplicas(spec.wanted()), false);
+            reconciler.reconcile(previous.withReplicas(spec.wanted()), false);
         }
         if (spec.strategy().replacesPods() && pods.stream().anyMatch(spec::isOutdated)) {
             rollouts.add(id);
@@ -137,7 +136,7 @@ public final class ControllerManager {
     private void store(WorkloadSpec spec) {
         state.put(spec.asEntry());
         forgetLosses(spec.id().asController());
-        reconcile(spec, false);
+        reconciler.reconcile(spec, false);
     }
 
     /** Deletes an object that is neither a pod nor a node, and tells whether it was there. A workload takes its pods with it. */
@@ -146,10 +145,9 @@ public final class ControllerManager {
         if (kind.is(Kind.Trait.WORKLOAD)) {
             ObjectId id = new ObjectId(kind.name(), key).asController();
             pods = state.podsOf(id);
-            pods.forEach(this::retire);
+            pods.forEach(reconciler::retire);
             forgetLosses(id);
-            rolling.remove(id);
-            gate.forget(id);
+            reconciler.forget(id);
         }
         due.addAll(gate.reconsider(key.namespace()));
         return !state.remove(kind, key).isEmpty() || !pods.isEmpty();
@@ -178,51 +176,27 @@ public final class ControllerManager {
                 .filter(taint -> taint.effect().equals(Taint.NO_EXECUTE)
                         && before.filter(old -> old.taints().contains(taint)).isEmpty())
                 .toList();
-        state.snapshot()
-                .nodeInfo(node.name())
-                .pods()
+        podsOn(node.name())
                 .filter(pod -> evicting.stream()
                         .anyMatch(taint ->
                                 !taint.isToleratedBy(pod.shape().nodeRules().tolerations())))
-                .sortBy(PodInfo::key)
                 .forEach(pod -> writer.remove(pod.key(), Cause.EVICTED));
-        List<PodInfo> daemons = daemonsOf(node.name());
-        for (WorkloadSpec spec : state.objects().workloads("DaemonSet")) {
-            List<PodInfo> own = daemons.stream()
-                    .filter(pod -> state.objects().controllerOf(pod).equals(Optional.of(spec.id())))
-                    .toList();
-            // One node cannot tell how far a rollout may go.
-            WorkloadSpec still = spec.with(spec.wanted(), UpdateStrategy.ON_DELETE, null, spec.revision());
-            carryOut(spec, Reconciliation.ofDaemons(factoryOf(still), own, List.of(node), this::exists, false));
-        }
+        reconciler.reconcileDaemonsOn(node);
     }
 
     /** Ends the DaemonSet and static pods of a node that is about to go, and evicts the others. */
     public void nodeDeleted(String name) {
-        daemonsOf(name).forEach(this::retire);
-        state.snapshot()
-                .nodeInfo(name)
-                .pods()
-                .sortBy(PodInfo::key)
-                .forEach(pod -> writer.remove(pod.key(), pod.isMirror() ? Cause.RETIRED : Cause.EVICTED));
+        reconciler.daemonsOf(name).forEach(reconciler::retire);
+        podsOn(name).forEach(pod -> writer.remove(pod.key(), pod.isMirror() ? Cause.RETIRED : Cause.EVICTED));
     }
 
-    private List<PodInfo> daemonsOf(String node) {
-        return Stream.concat(
-                        state.snapshot()
-                                .nodeInfo(node)
-                                .pods()
-                                .filter(PodInfo::isDaemon)
-                                .toJavaStream()
-                                .map(pod -> pod.withState(pod.state().on(node))),
-                        state.unbound().stream()
-                                .filter(pod ->
-                                        pod.isDaemon() && PodFactory.nodeOf(pod).equals(Optional.of(node))))
-                .toList();
+    private Seq<PodInfo> podsOn(String node) {
+        return state.snapshot().nodeInfo(node).pods().sortBy(PodInfo::key);
     }
 
     /** Hears that a pod has got ready, which may let a rollout go on. */
     public void podReady(PodInfo pod) {
+        Set<ObjectId> rolling = rolling();
         if (!rolling.isEmpty()) {
             state.objects().controllerOf(pod).filter(rolling::contains).ifPresent(due::add);
         }
@@ -252,14 +226,12 @@ public final class ControllerManager {
         int before = state.countPodsOf(id);
         WorkloadSpec spec = state.objects().controller(id).orElse(null);
         if (spec != null
-                && (rolling.contains(id)
+                && (rolling().contains(id)
                         || spec.isOutdated(departure.pod())
                         || (spec.job() != null && spec.job().completions().isPresent()))) {
-            reconcile(spec, false);
+            reconciler.reconcile(spec, false);
         } else if (departure.cause() == Cause.EVICTED || (spec != null && isShort(spec, before))) {
-            successorOf(departure)
-                    .filter(pod -> !exists(pod.key()) && gate.admits(id, pod))
-                    .ifPresent(pod -> writer.create(pod, "in place of " + departure.pod()));
+            reconciler.replace(id, departure.pod());
         }
         if (departure.cause() == Cause.EVICTED && state.countPodsOf(id) > before) {
             writer.replaced(id, before);
@@ -272,25 +244,6 @@ public final class ControllerManager {
                 || pods < (spec.job() == null ? spec.wanted() : spec.job().wanted(spec.wanted(), pods));
     }
 
-    /** A DaemonSet's goes through the queue, so that it cannot take back the room of the pod that preempted it. */
-    private Optional<PodInfo> successorOf(Departure departure) {
-        PodInfo lost = departure.pod();
-        ObjectId id = departure.controller();
-        Successors successors = new Successors(state.objects());
-        if (!lost.isDaemon()) {
-            boolean keepsName =
-                    id.kind().equals("StatefulSet") || JobProgress.indexOf(lost).isPresent();
-            return Optional.of(successors.of(lost, keepsName ? lost.name() : id.name() + "-" + freshNumber(id)));
-        }
-        return PodFactory.nodeOf(lost)
-                .flatMap(state.snapshot()::getNodeInfo)
-                .filter(node -> lost.shape().nodeRules().tolerates(node.spec())
-                        && daemonsOf(node.name()).stream()
-                                .noneMatch(pod -> Objects.equals(pod.owner(), lost.owner())
-                                        && pod.namespace().equals(lost.namespace())))
-                .map(node -> PodFactory.pinned(successors.of(lost, id.name() + "-" + node.name()), node.name()));
-    }
-
     /** Takes one rollout a step further, or tries one workload's refused pods again. False if there was nothing to try. */
     public boolean advanceOne() {
         if (due.isEmpty()) {
@@ -298,13 +251,14 @@ public final class ControllerManager {
         }
         ObjectId id = due.first();
         due.remove(id);
-        state.objects().controller(id).ifPresent(spec -> reconcile(spec, false));
+        state.objects().controller(id).ifPresent(spec -> reconciler.reconcile(spec, false));
         return true;
     }
 
     /** Ends every rollout at once, as if each new pod got ready without a node. */
     public void finishRollouts() {
-        List.copyOf(rolling).forEach(id -> state.objects().controller(id).ifPresent(spec -> reconcile(spec, true)));
+        List.copyOf(rolling())
+                .forEach(id -> state.objects().controller(id).ifPresent(spec -> reconciler.reconcile(spec, true)));
     }
 
     /** The workloads that have been given a template that replaces their pods. */
@@ -314,86 +268,11 @@ public final class ControllerManager {
 
     /** The workloads that still have pods to replace. */
     public Set<ObjectId> rolling() {
-        return Collections.unmodifiableSet(rolling);
+        return reconciler.rolling();
     }
 
     /** The pods that could not be created at the last attempt, by their workloads. */
     public SortedMap<ObjectId, List<RefusedPods>> refusals() {
         return gate.refusals();
-    }
-
-    private void reconcile(WorkloadSpec spec, boolean toTheEnd) {
-        ObjectId id = spec.id().asController();
-        List<PodInfo> pods = state.podsOf(id);
-        PodFactory factory = factoryOf(spec);
-        WorkloadSpec previous = spec.revision() == null ? null : spec.revision().previous();
-        gate.forget(id);
-        // A DaemonSet's new pod can be ready before this pass has ended.
-        noteProgress(spec, pods);
-        if (spec.isDaemonSet()) {
-            List<NodeSpec> nodes = state.snapshot().listNodeInfos().stream()
-                    .map(NodeInfo::spec)
-                    .toList();
-            carryOut(spec, Reconciliation.ofDaemons(factory, pods, nodes, this::exists, toTheEnd));
-        } else {
-            spec.checkReplicas((long) state.unbound().size() + spec.wanted() - pods.size());
-            carryOut(
-                    spec,
-                    spec.isStatefulSet()
-                            ? Reconciliation.ofOrdinals(
-                                    factory, previous == null ? factory : factoryOf(previous), pods, toTheEnd)
-                            : Reconciliation.ofReplicas(factory, pods, () -> freshNumber(id), toTheEnd));
-        }
-        noteProgress(spec, state.podsOf(id));
-    }
-
-    private void noteProgress(WorkloadSpec spec, List<PodInfo> pods) {
-        ObjectId id = spec.id().asController();
-        long old = pods.stream()
-                .filter(pod -> spec.isOutdated(pod) && !pod.state().terminating())
-                .count();
-        if (spec.strategy().replacesPods()
-                && old > (spec.isDaemonSet() ? 0 : spec.strategy().partition().roundedUp(spec.wanted()))) {
-            rolling.add(id);
-        } else {
-            rolling.remove(id);
-        }
-    }
-
-    private void carryOut(WorkloadSpec spec, Reconciliation pass) {
-        pass.deletions().forEach(this::retire);
-        for (PodInfo pod : pass.creations()) {
-            if (exists(pod.key()) || !gate.admits(spec.id().asController(), pod)) {
-                continue;
-            }
-            if (spec.isDaemonSet()) {
-                writer.seat(pod, PodFactory.nodeOf(pod).orElseThrow());
-            } else {
-                writer.create(pod, "by " + spec.id().asController());
-            }
-        }
-    }
-
-    private PodFactory factoryOf(WorkloadSpec spec) {
-        return new PodFactory(
-                spec, state.objects(), () -> state.podsOf(spec.id().asController()));
-    }
-
-    private void retire(PodInfo pod) {
-        writer.remove(pod.key(), Cause.RETIRED);
-    }
-
-    private boolean exists(ObjectKey pod) {
-        return state.pod(pod).isPresent();
-    }
-
-    private int freshNumber(ObjectId id) {
-        while (true) {
-            int number = lastNumbers.merge(id, 1, Integer::sum);
-            ObjectKey key = new ObjectKey(id.key().namespace(), id.name() + "-" + number);
-            if (!exists(key) && !writer.isReserved(key)) {
-                return number;
-            }
-        }
     }
 }

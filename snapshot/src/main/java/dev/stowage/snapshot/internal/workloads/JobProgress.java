@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.JobStatus;
 import java.math.BigInteger;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public record JobProgress(
         OptionalInt completions, int succeeded, BigInteger indexesDone, boolean finished, boolean runsAgain) {
     static final String INDEX_LABEL = "batch.kubernetes.io/job-completion-index";
 
+    private static final Set<String> ENDINGS = Set.of("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget");
     private static final Pattern INDEXES = Pattern.compile("\\b(\\d{1,6})(?:-(\\d{1,6}))?\\b");
 
     static JobProgress of(OptionalInt completions, @Nullable JobStatus given, boolean runsAgain) {
@@ -35,8 +37,8 @@ public record JobProgress(
                     .max(BigInteger.ZERO));
         }
         boolean finished = Fields.list(status.getConditions()).stream()
-                .anyMatch(condition -> "True".equals(condition.getStatus())
-                        && ("Complete".equals(condition.getType()) || "Failed".equals(condition.getType())));
+                .anyMatch(condition ->
+                        "True".equals(condition.getStatus()) && ENDINGS.contains(Fields.text(condition.getType())));
         return new JobProgress(
                 completions, Objects.requireNonNullElse(status.getSucceeded(), 0), done, finished, runsAgain);
     }
@@ -60,6 +62,11 @@ public record JobProgress(
     /** This Job, applied over an earlier one of the same template. */
     JobProgress continuing(JobProgress earlier) {
         return new JobProgress(completions, earlier.succeeded, earlier.indexesDone, earlier.finished, runsAgain);
+    }
+
+    /** A CronJob that starts no run now. */
+    JobProgress idle() {
+        return new JobProgress(completions, succeeded, indexesDone, true, runsAgain);
     }
 
     /** How many pods it wants now. */

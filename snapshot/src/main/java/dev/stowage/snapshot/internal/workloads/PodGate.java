@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Passes new pods through their namespaces' LimitRanges and quotas, and remembers the refused ones by workload. */
+/** Passes new pods through admission's checks and their namespaces' quotas, and remembers the refused ones by workload. */
 final class PodGate {
     private record Refused(PodInfo pod, String reason) {}
 
@@ -44,7 +44,9 @@ final class PodGate {
         return accounts.computeIfAbsent(
                 namespace,
                 unused -> new QuotaAccount(
-                        state.objects().valuesIn(Kinds.QUOTA, namespace), () -> state.podsIn(namespace)));
+                        state.objects().valuesIn(Kinds.QUOTA, namespace),
+                        state.snapshot().objects().storage(),
+                        () -> state.podsIn(namespace)));
     }
 
     private void refuse(ObjectId workload, PodInfo pod, String reason) {

@@ -9,41 +9,52 @@ import dev.stowage.snapshot.internal.state.ObjectTables;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
-/** The replica counts between which a HorizontalPodAutoscaler or a KEDA ScaledObject keeps a workload. */
-public record ReplicaBounds(ObjectId target, int min, int max) {
+/**
+ * The replica counts between which a HorizontalPodAutoscaler or a KEDA ScaledObject keeps a workload.
+ *
+ * @param scalesFromZero false if it leaves alone a workload that has no replicas, as a HorizontalPodAutoscaler does
+ */
+public record ReplicaBounds(ObjectId target, int min, int max, boolean scalesFromZero) {
+    private static final String PAUSED_AT = "autoscaling.keda.sh/paused-replicas";
+
     public static ReplicaBounds ofHpa(GenericKubernetesResource object) {
         CustomFields fields = new CustomFields(object);
-        return of(
-                fields,
-                "spec.minReplicas",
-                1,
-                "spec.maxReplicas",
-                Fields.required("spec.maxReplicas", fields.get("spec.maxReplicas", Integer.class)));
+        int min = count(fields, "spec.minReplicas").orElse(1);
+        int max = Fields.required("spec.maxReplicas", fields.get("spec.maxReplicas", Integer.class));
+        return new ReplicaBounds(targetOf(fields), min, atLeast(min, "spec.maxReplicas", max), false);
     }
 
     public static ReplicaBounds ofKeda(GenericKubernetesResource object) {
         CustomFields fields = new CustomFields(object);
-        return of(
-                fields,
-                "spec.minReplicaCount",
-                0,
-                "spec.maxReplicaCount",
-                Objects.requireNonNullElse(fields.get("spec.maxReplicaCount", Integer.class), 100));
+        String paused =
+                Fields.text(Fields.map(Metadata.of(object).getAnnotations()).get(PAUSED_AT));
+        if (paused.matches("\\d{1,9}")) {
+            return new ReplicaBounds(targetOf(fields), Integer.parseInt(paused), Integer.parseInt(paused), true);
+        }
+        int min = count(fields, "spec.minReplicaCount").orElse(0);
+        int max = count(fields, "spec.maxReplicaCount").orElse(100);
+        return new ReplicaBounds(targetOf(fields), min, atLeast(min, "spec.maxReplicaCount", max), true);
     }
 
-    private static ReplicaBounds of(CustomFields fields, String minField, int usualMin, String maxField, int max) {
-        int min = Fields.count(minField, fields.get(minField, Integer.class)).orElse(usualMin);
+    private static OptionalInt count(CustomFields fields, String field) {
+        return Fields.count(field, fields.get(field, Integer.class));
+    }
+
+    private static int atLeast(int min, String field, int max) {
         if (max < min) {
-            throw new InputException("must be at least the minimum of " + min + ", not " + max).inField(maxField);
+            throw new InputException("must be at least the minimum of " + min + ", not " + max).inField(field);
         }
+        return max;
+    }
+
+    private static ObjectId targetOf(CustomFields fields) {
         String name = Fields.required("spec.scaleTargetRef.name", fields.get("spec.scaleTargetRef.name", String.class));
         String kind = Fields.text(fields.get("spec.scaleTargetRef.kind", String.class), "Deployment");
-        return new ReplicaBounds(
-                new ObjectId(kind, new ObjectKey(Metadata.key(fields.object()).namespace(), name)), min, max);
+        return new ObjectId(kind, new ObjectKey(Metadata.key(fields.object()).namespace(), name));
     }
 
     /** A ScaledObject comes before the HorizontalPodAutoscaler that KEDA makes from it. */
@@ -54,8 +65,7 @@ public record ReplicaBounds(ObjectId target, int min, int max) {
                 .findFirst();
     }
 
-    /** A workload that was scaled to zero by hand stays there. */
     public int clamp(int replicas) {
-        return replicas == 0 ? 0 : Math.max(min, Math.min(max, replicas));
+        return replicas == 0 && !scalesFromZero ? 0 : Math.max(min, Math.min(max, replicas));
     }
 }

@@ -47,7 +47,9 @@ final class TemplateChange {
             boolean neverRan =
                     present.isEmpty() && pods.isEmpty() && manifest.id().kind().equals("Deployment");
             return before.with(neverRan ? 0 : replicas, strategy, job, revision);
-        } else if (isAbsent(manifest, present, pods, objects) && (job == null || !job.runsAgain())) {
+        } else if (job != null && isSameSchedule(manifest, present, objects)) {
+            return manifest.with(replicas, strategy, job.idle(), revision);
+        } else if (isUnchanged(manifest, present, pods, objects) && (job == null || !job.runsAgain())) {
             return manifest.with(
                     replicas,
                     strategy,
@@ -80,7 +82,15 @@ final class TemplateChange {
                                 .hashCode());
     }
 
-    private static boolean isAbsent(
+    /** A CronJob that the cluster has already, and that Stowage has not run, starts nothing by being applied again. */
+    private static boolean isSameSchedule(WorkloadSpec manifest, Optional<WorkloadSpec> present, ObjectTables objects) {
+        return manifest.id().kind().equals("CronJob")
+                && present.filter(record -> record.revision() == null && record.wanted() == manifest.wanted())
+                        .isPresent()
+                && isUnchanged(manifest, present, List.of(), objects);
+    }
+
+    private static boolean isUnchanged(
             WorkloadSpec manifest, Optional<WorkloadSpec> record, List<PodInfo> pods, ObjectTables objects) {
         PodInfo wanted = PodFactory.admitted(manifest, "", objects);
         if (record.isEmpty()) {

@@ -17,6 +17,7 @@ import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -48,6 +49,7 @@ public final class Script {
     private final Set<ObjectKey> deletedPods = new HashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private final List<UnevaluatedObject> notEvaluated = new ArrayList<>();
+    private final Set<String> ignoredKinds;
     private boolean hadDeclaredGroups;
 
     /** Throws an {@link InputException} with the file and field of the first bad event. */
@@ -66,17 +68,16 @@ public final class Script {
                 });
         rehearsal = ClusterState.of(cluster);
         groupsAtStart = groups();
-        events.forEach(event -> add(event, cluster.notes().ignoredKinds()));
+        ignoredKinds = cluster.notes().ignoredKinds();
+        events.forEach(this::add);
     }
 
-    private void add(Timeline.Event event, Set<String> ignoredKinds) {
+    private void add(Timeline.Event event) {
         event.deletes().forEach(deleted -> deleted.place().convert(() -> rehearse(deleted)));
         event.skipped()
                 .forEach(kind -> warnings.add(
                         "the Timeline applies " + kind + " objects, which Stowage does not read; they are skipped"));
-        event.doubts().stream()
-                .filter(doubt -> ignoredKinds.stream().noneMatch(doubt::isOfKind))
-                .forEach(notEvaluated::add);
+        event.doubts().forEach(this::doubt);
         event.applies().forEach(applied -> applied.place().convert(() -> rehearse(applied.entry())));
         Optional<Timeline.Place> regrouping = Stream.concat(
                         event.applies().stream()
@@ -98,7 +99,7 @@ public final class Script {
         noteKind(entry.kind());
         if (entry.value() instanceof PodInfo pod) {
             RunTime.check(pod, warnings);
-            entry.newPod().ifPresent(manifest -> warnings.addAll(admission.gaps(manifest.getSpec())));
+            entry.newPod().ifPresent(manifest -> noteGaps(manifest.getSpec(), admission));
             requireNode(pod.state().nodeName());
             return entry;
         }
@@ -107,7 +108,7 @@ public final class Script {
             requireOwnMaster(entry.id());
             PodInfo sample = admission.admit(workload.podOf("0"));
             Fields.in(workload.template().field(), () -> RunTime.check(sample, warnings));
-            warnings.addAll(admission.gaps(workload.template().source().getSpec()));
+            noteGaps(workload.template().source().getSpec(), admission);
             if (entry.id().kind().equals("CronJob")) {
                 warnings.add(entry.id() + " runs once, when it is applied; its schedule is not played");
             }
@@ -116,6 +117,17 @@ public final class Script {
             groups();
         }
         return entry;
+    }
+
+    private void noteGaps(PodSpec spec, Admission admission) {
+        admission.unknownPriority(spec).ifPresent(warnings::add);
+        admission.unknownRuntimeClass(spec).ifPresent(this::doubt);
+    }
+
+    private void doubt(UnevaluatedObject object) {
+        if (ignoredKinds.stream().noneMatch(object::isOfKind) && !notEvaluated.contains(object)) {
+            notEvaluated.add(object);
+        }
     }
 
     private ObjectId rehearse(Timeline.Deleted deleted) {

@@ -10,6 +10,7 @@ import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.Hints;
 import dev.stowage.simulator.internal.MissingObjects;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodVolume;
@@ -111,6 +112,10 @@ public final class VolumeBinding implements BuiltInFilter {
                     && storageClass.waitsForConsumer()
                     && claim.volumeName().isEmpty()) {
                 waiting.add(new WaitingClaim(claim, storageClass, storage));
+            } else if (isNew
+                    && claim.volumeName().isEmpty()
+                    && madeByHand(claim, storageClass, storage).hasCandidate()) {
+                waiting.add(madeByHand(claim, storageClass, storage));
             } else {
                 stuck.add("claim " + claim.key() + " is not bound, and " + whyNotWaiting(claim, storageClass));
             }
@@ -121,6 +126,13 @@ public final class VolumeBinding implements BuiltInFilter {
         }
         waiting.sort(Comparator.comparingLong(WaitingClaim::size));
         return new VolumeFilter(settled, waiting);
+    }
+
+    /** A claim that can only take an existing volume. Its class need not exist: the name alone matches the two. */
+    private static WaitingClaim madeByHand(
+            VolumeClaim claim, @Nullable StorageClassInfo storageClass, Storage storage) {
+        String name = storageClass == null ? Fields.text(claim.request().storageClass()) : storageClass.name();
+        return new WaitingClaim(claim, new StorageClassInfo(name, "", false, null, null), storage);
     }
 
     private static String whyNotWaiting(VolumeClaim claim, @Nullable StorageClassInfo storageClass) {

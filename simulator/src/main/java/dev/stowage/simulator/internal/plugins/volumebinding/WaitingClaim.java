@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An unbound claim of a WaitForFirstConsumer class, and the ways in which it can get a volume on a node. */
+/** An unbound claim that is bound along with its pod, and the ways in which it can get a volume on a node. */
 record WaitingClaim(VolumeClaim claim, StorageClassInfo storageClass, Storage storage) {
     ObjectKey key() {
         return claim.key();
@@ -48,6 +48,13 @@ record WaitingClaim(VolumeClaim claim, StorageClassInfo storageClass, Storage st
         }
         return Optional.ofNullable(found)
                 .map(volume -> new VolumeBindingChoice(key(), volume.name(), volume.nodeAffinity(), null));
+    }
+
+    /** Whether an existing volume would do, wherever it is. */
+    boolean hasCandidate() {
+        return Vector.ofAll(storage.availableVolumes(storageClass.name()))
+                .exists(volume ->
+                        volume.claim() == null ? suits(volume) : key().equals(volume.claim()) && canHold(volume));
     }
 
     private boolean canHold(VolumeInfo volume) {
