@@ -7,14 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.stowage.controller.Clusters;
 import dev.stowage.dra.AssumeCache;
 import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.estimator.plan.Planner;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.explain.Explainer;
 import dev.stowage.simulator.queue.SchedulingQueue;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.ObjectKey;
+import dev.stowage.testdata.RandomClusters;
 import dev.stowage.testdata.devices.Devices;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaim;
 import java.time.Instant;
 import java.util.List;
@@ -60,6 +64,39 @@ class LiveSnapshotTest {
                     .isEqualTo(verdicts(withAllKindsKnown(fresh)));
             assertThat(followed.queue().pods(SchedulingQueue.Stage.ACTIVE))
                     .containsExactlyInAnyOrderElementsOf(fresh.pendingPods());
+        }
+    }
+
+    @Property(seed = "19", tries = 15)
+    void aPlanOnIndexesKeptFromEarlierPlansEqualsOneOnFreshIndexes(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<HasMetadata> objects = RandomClusters.cluster(seed);
+        LiveSnapshot followed = new LiveSnapshot(Cluster.of(objects).declarations("NodeGroup"), runner, () -> now);
+        objects.forEach(followed::put);
+        List<HasMetadata> changing = objects.stream()
+                .filter(object -> object instanceof Node
+                        || (object instanceof Pod pod && pod.getSpec().getNodeName() != null))
+                .toList();
+        for (int loop = 0; loop < 6; loop++) {
+            LiveView view = followed.view();
+            ClusterSnapshot rebuilt = new ClusterSnapshot();
+            rebuilt.setClusterState(
+                    view.cluster().state().nodes(), view.cluster().state().objects());
+            Cluster fresh =
+                    view.cluster().withState(rebuilt.freeze(), view.cluster().pendingPods());
+
+            assertThat(new Planner().plan(view.cluster(), view.groups()).placements())
+                    .isEqualTo(new Planner().plan(fresh, view.groups()).placements());
+
+            for (HasMetadata object : changing) {
+                // Each pool keeps a member to take its template from.
+                boolean goes = !object.getMetadata().getName().matches("n[01]") && random.nextInt(3) == 0;
+                if (goes) {
+                    followed.remove(object);
+                } else {
+                    followed.put(object);
+                }
+            }
         }
     }
 

@@ -86,6 +86,9 @@ class OneStatePropertiesTest {
                 .forEach(pod ->
                         outcome.add((pod.createdAt().isEmpty() ? pod.workload().name() : pod.name()) + " "
                                 + pod.shape().images() + " " + pod.held() + " " + pod.priority()));
+        run.pods()
+                .filter(pod -> pod.outcome() == PodHistory.Outcome.WAITING)
+                .forEach(pod -> outcome.add("waits " + pod.pod().workload().name()));
         outcome.add("daemons " + daemons.size());
         run.rollouts()
                 .forEach(rollout -> outcome.add(rollout.workload() + " " + rollout.finishes() + " " + rollout.updated()

@@ -1,11 +1,12 @@
 package dev.stowage.controller.live;
 
+import dev.stowage.testdata.devices.Devices;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** A dump with room to spare, and manifests that change it, in YAML's flow style. */
+/** A dump with CPU to spare, few devices and a starting node, and manifests that change it, in YAML's flow style. */
 final class RandomManifests {
     private static final List<String> NODES = List.of("n1", "n2", "n3");
 
@@ -18,6 +19,18 @@ final class RandomManifests {
     List<String> dump() {
         List<String> objects = new ArrayList<>();
         NODES.forEach(name -> objects.add(node(name, "uid: " + name, "")));
+        if (random.nextBoolean()) {
+            objects.add(node(
+                    "starting", "uid: starting", "taints: [{key: node.kubernetes.io/not-ready, effect: NoSchedule}]"));
+        }
+        objects.add(storageClass("disk", "uid: disk"));
+        objects.add("{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: gpu, uid: gpu}, spec: {}}");
+        objects.add(
+                "{apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, metadata: {name: gpu, uid: gpu}, spec: {spec: {devices: {requests: [%s]}}}}"
+                        .formatted(Devices.request("gpu", "")));
+        objects.add(
+                "{apiVersion: resource.k8s.io/v1, kind: ResourceSlice, metadata: {name: n1, uid: n1}, spec: {driver: %s, nodeName: n1, pool: {name: n1, resourceSliceCount: 1}, devices: %s}}"
+                        .formatted(Devices.DRIVER, Devices.devices(1 + random.nextInt(3), i -> "")));
         objects.add(workload("DaemonSet", "logs", "uid: logs", "", "v1", 1));
         NODES.forEach(node -> objects.add(pod("logs", "logs-x" + node, "DaemonSet", "logs", node, "")));
         String sidecar = pick("", ", {name: proxy, image: proxy, resources: {requests: {cpu: 2}}}");
@@ -54,6 +67,16 @@ final class RandomManifests {
                         "logs",
                         pick("", "updateStrategy: {type: OnDelete}", "updateStrategy: {rollingUpdate: {maxSurge: 2}}")),
                 changed("Deployment", "api", ""),
+                changed(
+                        "StatefulSet",
+                        "queue",
+                        "podManagementPolicy: Parallel, volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]"
+                                .formatted(pick("disk", "fast"))),
+                storageClass("fast", ""),
+                changed("Deployment", "train", "")
+                        .replace(
+                                "spec: {containers",
+                                "spec: {resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}], containers"),
                 workload("Job", "batch", "", "parallelism: " + random.nextInt(4), "v1", 1),
                 node(pick("n4", "n5"), "", pick("", "taints: [{key: gpu, effect: NoSchedule}]")),
                 "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {scaleTargetRef: {kind: Deployment, name: web}, minReplicas: 3, maxReplicas: 4}}",
@@ -100,6 +123,11 @@ final class RandomManifests {
     private static String node(String name, String metadata, String spec) {
         return "{apiVersion: v1, kind: Node, metadata: {name: %s, %s}, spec: {%s}, status: {allocatable: {cpu: 64, memory: 256Gi, pods: 110}}}"
                 .formatted(name, metadata, spec);
+    }
+
+    private static String storageClass(String name, String metadata) {
+        return "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: %s, %s}, provisioner: disk.example.com, volumeBindingMode: WaitForFirstConsumer}"
+                .formatted(name, metadata);
     }
 
     private String pick(String... choices) {

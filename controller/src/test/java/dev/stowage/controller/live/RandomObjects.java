@@ -54,7 +54,12 @@ final class RandomObjects {
     private Node node() {
         Nodes node =
                 Nodes.node(name("n")).pool(pick("a", "b")).zone(pick("x", "y")).cpu(pick("2", "4"));
-        return (random.nextInt(5) == 0 ? node.cordoned() : node).build();
+        return (switch (random.nextInt(6)) {
+                    case 0 -> node.cordoned();
+                    case 1 -> node.starting();
+                    default -> node;
+                })
+                .build();
     }
 
     private Pod pod() {
