@@ -12,6 +12,7 @@ import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
+import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Timestamps;
 import dev.stowage.snapshot.internal.kinds.EntryConverter;
@@ -57,7 +58,7 @@ public final class LiveSnapshot {
     private record VersionedClaim(ClaimInfo claim, long version) {}
 
     private final Object lock = new Object();
-    private final EntryConverter converter = new EntryConverter();
+    private final EntryConverter converter = new EntryConverter(CoreConverter.longLived());
     private final ClusterState state = ClusterState.mirror(converter.core());
     private final SchedulingQueue queue;
     /** Claims pass through here, so that assumed ones reach the state like any other. */

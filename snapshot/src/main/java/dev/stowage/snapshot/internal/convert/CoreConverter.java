@@ -34,6 +34,11 @@ public final class CoreConverter {
         this.version = version;
     }
 
+    /** For a live cluster: it remembers only the parts that it met last. */
+    public static CoreConverter longLived() {
+        return new CoreConverter(Interner.small(), KubernetesVersion.NEWEST);
+    }
+
     /** A converter that reads pods as this version's scheduler does, and shares its values with this one. */
     public CoreConverter forVersion(KubernetesVersion other) {
         return new CoreConverter(interner, other);

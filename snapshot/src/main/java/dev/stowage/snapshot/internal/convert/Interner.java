@@ -8,9 +8,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Gives one instance for all equal values. Safe for several threads. It forgets all once it is full, so it may live long. */
+/** Gives one instance for all equal values. Safe for several threads. It forgets all once it is full. */
 public final class Interner {
     private static final int CAPACITY = 1 << 17;
+    private static final int SMALL_CAPACITY = 1 << 11;
     private static final int LONG_ANNOTATION = 512;
 
     /** An owner, with the labels of one of its pods. The others most often have the same. */
@@ -25,6 +26,21 @@ public final class Interner {
     private final Map<String, Family> familiesByName = new ConcurrentHashMap<>();
     private final Map<Object, Object> values = new ConcurrentHashMap<>();
     private final Map<Map<String, String>, Labels> labels = new ConcurrentHashMap<>();
+
+    private final int capacity;
+
+    public Interner() {
+        this(CAPACITY);
+    }
+
+    private Interner(int capacity) {
+        this.capacity = capacity;
+    }
+
+    /** One that holds on to little of what is long gone, for a process that runs for months. */
+    static Interner small() {
+        return new Interner(SMALL_CAPACITY);
+    }
 
     @SuppressWarnings("unchecked") // Equal values are of the same type.
     public <T> T intern(T value) {
@@ -67,10 +83,10 @@ public final class Interner {
         return labels(kept);
     }
 
-    private static <K, V> V remember(Map<K, V> known, K key, V value) {
+    private <K, V> V remember(Map<K, V> known, K key, V value) {
         V earlier = known.get(key);
         if (earlier == null) {
-            if (known.size() >= CAPACITY) {
+            if (known.size() >= capacity) {
                 known.clear();
             }
             earlier = known.putIfAbsent(key, value);

@@ -24,7 +24,11 @@ public final class EntryConverter {
     private final Function<Pod, PodInfo> pods;
 
     public EntryConverter() {
-        core = new CoreConverter();
+        this(new CoreConverter());
+    }
+
+    public EntryConverter(CoreConverter core) {
+        this.core = core;
         devices = new DeviceConverter();
         pods = core::pod;
     }
