@@ -15,9 +15,9 @@ public final class FreeRoom {
     private FreeRoom() {}
 
     public static long[] on(NodeInfo node) {
-        long[] free = new long[WIDTH];
-        Arrays.setAll(free, i -> Math.max(0, node.free(RESOURCES.get(i))));
-        return free;
+        return new long[] {
+            Math.max(0, node.freeMilliCpu()), Math.max(0, node.freeMemory()), Math.max(0, node.freePods())
+        };
     }
 
     public static long[] neededBy(PodInfo pod, SchedulerPluginRunner runner) {

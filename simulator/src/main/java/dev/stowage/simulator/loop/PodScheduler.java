@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +26,6 @@ import org.jspecify.annotations.Nullable;
  * nodes with the best score, the first that was found wins. So the same calls give the same nodes. It belongs to one thread.
  */
 public final class PodScheduler {
-    /** Pods, CPU, memory and ephemeral storage, which come first in {@link Resources}. */
-    private static final int BASIC_RESOURCES = Resources.NONE.size();
-
     private final SchedulerConfiguration configuration;
     private final Function<PodInfo, Selector> siblings;
     private final @Nullable SplittableRandom ties;
@@ -141,10 +137,12 @@ public final class PodScheduler {
         int wanted = configuration.profileFor(pod).nodesToFind(nodes.size());
         forgetFullNodesUnlessStillSo(nodes, needed);
         start %= nodes.size();
-        for (int seen = 0; seen < nodes.size() && feasible.size() < wanted; seen++) {
+        for (int seen = 0; seen < nodes.size() && feasible.size() < wanted; ) {
             int position = start;
-            start = start + 1 == nodes.size() ? 0 : start + 1;
-            if (full.get(position)) {
+            int knownFull = Math.min(full.nextClearBit(position) - position, nodes.size() - seen);
+            seen += Math.max(1, knownFull);
+            start = (position + Math.max(1, knownFull)) % nodes.size();
+            if (knownFull > 0) {
                 continue;
             }
             NodeInfo node = nodes.get(position);
@@ -174,7 +172,9 @@ public final class PodScheduler {
     @SuppressWarnings("ReferenceEquality") // Whoever takes a pod off a node makes a new list.
     private void forgetFullNodesUnlessStillSo(List<NodeInfo> nodes, Resources needed) {
         if (nodes != searched
-                || IntStream.range(0, BASIC_RESOURCES).anyMatch(i -> needed.amountAt(i) < fullFor.amountAt(i))) {
+                || needed.milliCpu() < fullFor.milliCpu()
+                || needed.memory() < fullFor.memory()
+                || needed.pods() < fullFor.pods()) {
             full.clear();
         }
         searched = nodes;
@@ -182,16 +182,13 @@ public final class PodScheduler {
     }
 
     private static boolean isFull(NodeInfo node, Resources needed) {
-        for (int i = 0; i < BASIC_RESOURCES; i++) {
-            long amount = needed.amountAt(i);
-            if (amount > 0
-                    && amount
-                            > node.spec().allocatable().amountAt(i)
-                                    - node.requested().amountAt(i)) {
-                return true;
-            }
-        }
-        return false;
+        return exceeds(needed.milliCpu(), node.freeMilliCpu())
+                || exceeds(needed.memory(), node.freeMemory())
+                || exceeds(needed.pods(), node.freePods());
+    }
+
+    private static boolean exceeds(long needed, long free) {
+        return needed > 0 && needed > free;
     }
 
     /** The index of the best feasible node. */

@@ -15,6 +15,11 @@ public final class NodeInfo {
     private final long nonZeroMilliCpu;
     private final long nonZeroMemory;
 
+    // Kept here, since a search through thousands of full nodes reads nothing else of them.
+    private final long freePods;
+    private final long freeMilliCpu;
+    private final long freeMemory;
+
     private NodeInfo(
             NodeSpec spec,
             List<SliceInfo> slices,
@@ -28,6 +33,9 @@ public final class NodeInfo {
         this.requested = requested;
         this.nonZeroMilliCpu = nonZeroMilliCpu;
         this.nonZeroMemory = nonZeroMemory;
+        freePods = spec.allocatable().pods() - requested.pods();
+        freeMilliCpu = spec.allocatable().milliCpu() - requested.milliCpu();
+        freeMemory = spec.allocatable().memory() - requested.memory();
     }
 
     /** A node with no pods and no devices. */
@@ -77,6 +85,21 @@ public final class NodeInfo {
     /** What is left of a resource; negative on an overcommitted node. */
     public long free(String resource) {
         return spec.allocatable().get(resource) - requested.get(resource);
+    }
+
+    /** What is {@link #free} of the pod slots. */
+    public long freePods() {
+        return freePods;
+    }
+
+    /** What is {@link #free} of the CPU. */
+    public long freeMilliCpu() {
+        return freeMilliCpu;
+    }
+
+    /** What is {@link #free} of the memory. */
+    public long freeMemory() {
+        return freeMemory;
     }
 
     /** The CPU of the pods' {@link PodShape#nonZeroRequests}. */

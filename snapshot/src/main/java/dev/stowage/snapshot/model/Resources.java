@@ -88,6 +88,10 @@ public final class Resources {
         return position < 0 ? 0 : amounts[position];
     }
 
+    public long pods() {
+        return amounts[0];
+    }
+
     public long milliCpu() {
         return amounts[1];
     }
