@@ -181,4 +181,35 @@ class DiffCommandTest {
                         .status())
                 .isZero();
     }
+
+    @ParameterizedTest
+    @CsvSource({"2, 0", "3, 1"})
+    void replicasThatAQuotaKeptOutBeforeFailNoGate(int replicas, int refused) {
+        String dump = DUMP
+                + QUOTA.replace("name: few", "name: few, uid: q").replace("4", "3")
+                + WEB.replace("name: web", "name: web, uid: w");
+        Run run = Run.withInput(dump + WEB.replace("replicas: 2", "replicas: " + replicas), "diff", "-", "-ojson");
+
+        assertThat(run.json().at("/refused/0/pods")).hasSize(refused);
+    }
+
+    @Test
+    void aNewDaemonSetGetsItsRoomBeforeTheOtherNewPods() {
+        String release = WEB
+                + WEB.replace("Deployment", "DaemonSet")
+                        .replace("replicas: 2,", "")
+                        .replace("web", "zipkin")
+                        .replace("cpu: 3", "cpu: 1");
+        String dump = DUMP.replace(
+                        "nodeName: n1, containers: [{name: c, resources: {requests: {cpu: 4}}}]",
+                        "nodeName: n1, containers: [{name: c, resources: {requests: {cpu: 1}}}]")
+                .replace(
+                        "spec: {containers: [{name: c, resources: {requests: {cpu: 4}}}]",
+                        "spec: {containers: [{name: c}]");
+
+        JsonNode diff = Run.withInput(dump + release, "diff", "-", "--fail-on-unplaced", "-ojson")
+                .json();
+
+        assertThat(diff.get("addedNodes").asInt()).isEqualTo(2);
+    }
 }

@@ -187,4 +187,20 @@ class WhatIfTest {
                 .out();
         assertThat(page).contains("Add 500 nodes", "+ 499 identical").containsOnlyOnce("class=\"card\"");
     }
+
+    @Test
+    void aQuotaEndsTheCountOfCopies() {
+        String cluster = """
+            {apiVersion: v1, kind: Node, metadata: {name: n1, uid: n1}, status: {allocatable: {cpu: 64, pods: 110}}}
+            ---
+            {apiVersion: v1, kind: ResourceQuota, metadata: {name: q, uid: q}, spec: {hard: {requests.cpu: 5}}, status: {used: {requests.cpu: 2}}}
+            ---
+            {apiVersion: apps/v1, kind: Deployment, metadata: {name: web, uid: w}, spec: {template: {spec: {containers: [{name: c, resources: {requests: {cpu: 1}}}]}}}}
+            """;
+
+        assertThat(Run.withInput(cluster, "capacity", "-", "--of", "deploy/default/web")
+                        .out())
+                .startsWith(
+                        "Room for 3 more pods of Deployment default/web.\nWhat runs out first: ResourceQuota default/q");
+    }
 }

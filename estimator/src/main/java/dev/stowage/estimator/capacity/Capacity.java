@@ -12,7 +12,8 @@ import java.util.Optional;
  * @param next the first pod that found no node
  * @param podsPerCopy how many pods one copy of the workload runs at once
  * @param nodes the nodes that take any, by name
- * @param limits what the nodes say to the next pod; first what stops the most nodes that took some
+ * @param limits what the nodes say to the next pod; first what stops the most nodes that took some. If a quota or
+ *     another rule of admission refuses the pod, only that, with no nodes
  * @param notEvaluated present if there is no answer for the next pod, so that the count is only a minimum
  */
 public record Capacity(

@@ -15,7 +15,10 @@ import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Workload;
 import dev.stowage.snapshot.internal.Phrases;
+import dev.stowage.snapshot.internal.admission.QuotaAccount;
+import dev.stowage.snapshot.internal.state.ClusterContents;
 import dev.stowage.snapshot.model.InputException;
+import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
 import io.vavr.collection.Vector;
@@ -78,9 +81,22 @@ public final class CapacityCounter {
                 .size();
         Packer packer = Packer.onExistingNodes(snapshot, runner, snapshot.listNodeInfos(), List.of(), budget);
         SortedMap<String, Integer> taken = new TreeMap<>();
+        QuotaAccount quotas = quotasOf(numbered.apply(FIRST_NUMBER).namespace(), cluster);
         for (int count = 0; ; count++) {
             settings.progress().report("Placing copies", count, 0);
             PodInfo pod = numbered.apply(FIRST_NUMBER + count).withState(PodState.PLANNED);
+            Optional<String> refusal = quotas.charge(pod);
+            if (refusal.isPresent()) {
+                Rejection refused =
+                        new Rejection("Admission", Vector.of(refusal.get()), Vector.empty(), Vector.empty(), false);
+                return new Capacity(
+                        pod,
+                        podsPerCopy,
+                        shares(taken),
+                        Vector.of(refused),
+                        Optional.empty(),
+                        warnings(cluster, ahead, Optional.empty()));
+            }
             Optional<String> node = count < MOST_PODS ? packer.placeCopy(pod) : Optional.empty();
             if (node.isEmpty()) {
                 Optional<NotEvaluated> unknown = (count < MOST_PODS
@@ -90,8 +106,7 @@ public final class CapacityCounter {
                 return new Capacity(
                         pod,
                         podsPerCopy,
-                        Vector.ofAll(taken.entrySet())
-                                .map(share -> new Capacity.Share(share.getKey(), share.getValue())),
+                        shares(taken),
                         unknown.isPresent()
                                 ? Vector.empty()
                                 : limits(cluster.withState(snapshot.freeze(), List.of(pod)), taken),
@@ -100,6 +115,23 @@ public final class CapacityCounter {
             }
             taken.merge(node.get(), 1, Integer::sum);
         }
+    }
+
+    private static QuotaAccount quotasOf(String namespace, Cluster cluster) {
+        return new QuotaAccount(
+                namespace,
+                ClusterContents.of(cluster).objects(),
+                cluster.state().objects().storage(),
+                () -> Vector.ofAll(cluster.state().nodes())
+                        .flatMap(NodeInfo::pods)
+                        .appendAll(cluster.pendingPods())
+                        .appendAll(cluster.gatedPods())
+                        .filter(pod -> pod.namespace().equals(namespace))
+                        .toJavaList());
+    }
+
+    private static Vector<Capacity.Share> shares(SortedMap<String, Integer> taken) {
+        return Vector.ofAll(taken.entrySet()).map(share -> new Capacity.Share(share.getKey(), share.getValue()));
     }
 
     /** Among nodes that took none, those that the latest plugin refused came closest. */

@@ -5,11 +5,13 @@ import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.ScaleUp;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.RefusedPods;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.HashMap;
+import io.vavr.collection.HashSet;
 import io.vavr.collection.Map;
 import io.vavr.collection.Set;
 import io.vavr.collection.Vector;
@@ -36,9 +38,13 @@ public final class Diff {
      */
     public record GroupDifference(String group, int addedNodes, Optional<BigDecimal> addedCostPerHour) {}
 
+    /** The workloads whose replica count does not tell how many pods they lack. */
+    private static final Set<String> NOT_BY_REPLICAS = HashSet.of("DaemonSet", "Job");
+
     private final Plan before;
     private final Plan after;
     private final Vector<WorkloadChange> workloads;
+    private final Vector<RefusedPods> newlyRefused;
 
     Diff(Cluster unchanged, Plan before, Cluster changed, Plan after) {
         this.before = before;
@@ -52,6 +58,23 @@ public final class Diff {
                 .map(name -> change(name, was.getOrElse(name, Vector.empty()), is.getOrElse(name, Vector.empty())))
                 .filter(change -> change.podsBefore() != change.podsAfter()
                         || !change.addedRequests().isEmpty());
+        Map<WorkloadName, Integer> missing = Vector.ofAll(unchanged.workloads())
+                .toMap(
+                        WorkloadName::of,
+                        workload -> workload.replicas()
+                                - was.getOrElse(WorkloadName.of(workload), Vector.empty())
+                                        .size());
+        Vector<RefusedPods> refused = Vector.ofAll(changed.refused());
+        Set<ObjectKey> added = beyond(
+                missing.filterKeys(name -> !NOT_BY_REPLICAS.contains(name.kind())),
+                HashSet.empty(),
+                refused.flatMap(RefusedPods::pods));
+        newlyRefused = refused.map(entry -> new RefusedPods(
+                        entry.pods().stream()
+                                .filter(pod -> added.contains(pod.key()))
+                                .toList(),
+                        entry.reason()))
+                .filter(entry -> !entry.pods().isEmpty());
     }
 
     private static Map<WorkloadName, Vector<PodInfo>> podsOf(Cluster cluster) {
@@ -135,11 +158,19 @@ public final class Diff {
 
     /** The pods without a place, beyond as many of each workload as had none before. */
     public Vector<Unplaced> newlyUnplaced() {
+        Vector<PodInfo> stuck = before.unplaced().flatMap(Unplaced::pods);
         Set<ObjectKey> added = beyond(
-                before.unplaced().flatMap(Unplaced::pods), after.unplaced().flatMap(Unplaced::pods));
+                stuck.groupBy(WorkloadName::of).mapValues(Vector::size),
+                stuck.map(PodInfo::key).toSet(),
+                after.unplaced().flatMap(Unplaced::pods));
         return after.unplaced()
                 .map(entry -> entry.withPods(entry.pods().filter(pod -> added.contains(pod.key()))))
                 .filter(entry -> !entry.pods().isEmpty());
+    }
+
+    /** The pods that admission refuses, beyond as many of each workload as it lacked before. */
+    public Vector<RefusedPods> newlyRefused() {
+        return newlyRefused;
     }
 
     /** The pods without an answer, but for those that are in the cluster already and had none before. */
@@ -148,16 +179,18 @@ public final class Diff {
         return after.notEvaluated().filter(entry -> !known.contains(entry.pod()));
     }
 
-    /** Pods are counted by workload, since a rollout renames them and a plan may place any of several replicas. */
-    private static Set<ObjectKey> beyond(Vector<PodInfo> was, Vector<PodInfo> is) {
-        Set<ObjectKey> known = was.map(PodInfo::key).toSet();
-        Map<WorkloadName, Integer> counts = was.groupBy(WorkloadName::of).mapValues(Vector::size);
+    /**
+     * The pods that are left when so many of each workload are excused, the known ones first. Pods are counted by workload,
+     * since a rollout renames them and a plan may place any of several replicas.
+     */
+    private static Set<ObjectKey> beyond(Map<WorkloadName, Integer> excused, Set<ObjectKey> known, Vector<PodInfo> is) {
+
         return is.groupBy(WorkloadName::of)
                 .toVector()
                 .flatMap(workload -> workload._2
                         .map(PodInfo::key)
                         .sortBy(key -> !known.contains(key))
-                        .drop(counts.getOrElse(workload._1, 0)))
+                        .drop(excused.getOrElse(workload._1, 0)))
                 .toSet();
     }
 }

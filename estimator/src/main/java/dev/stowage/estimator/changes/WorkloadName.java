@@ -1,5 +1,6 @@
 package dev.stowage.estimator.changes;
 
+import dev.stowage.snapshot.input.Workload;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
@@ -13,6 +14,10 @@ public record WorkloadName(String kind, ObjectKey key) implements Comparable<Wor
     public static WorkloadName of(PodInfo pod) {
         Owner workload = pod.workload();
         return new WorkloadName(workload.kind(), new ObjectKey(pod.namespace(), workload.name()));
+    }
+
+    static WorkloadName of(Workload workload) {
+        return new WorkloadName(workload.kind(), workload.key());
     }
 
     @Override

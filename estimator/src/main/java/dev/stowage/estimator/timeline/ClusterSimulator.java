@@ -10,6 +10,7 @@ import dev.stowage.estimator.internal.timeline.world.SimulationRun;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.kinds.ObjectId;
 import dev.stowage.snapshot.internal.state.ClusterContents;
+import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
@@ -93,7 +94,18 @@ public final class ClusterSimulator {
 
     /** The same without the lost nodes. */
     public Optional<Simulation> playRollouts(NodeLoss loss) {
-        return playRollouts(loss.before(), now -> grouping.apply(now).outside(loss.zones()), loss.nodes());
+        Cluster cluster = loss.unreachable().isEmpty() ? loss.before() : rollingOutWithout(loss.zones(), loss.before());
+        return playRollouts(
+                cluster,
+                now -> grouping.apply(now).outside(loss.zones()),
+                loss.nodes().removeAll(loss.unreachable()));
+    }
+
+    /** The cluster at the start of its rollouts, with these zones down. */
+    private static Cluster rollingOutWithout(Vector<String> zones, Cluster cluster) {
+        ClusterContents start = ClusterContents.of(cluster).beforeRollouts();
+        NodeLoss outage = NodeLoss.of(start.asCluster(), List.of(zones.mkString(Labels.ZONE + " in (", ",", ")")));
+        return ClusterContents.of(outage.after()).withNotes(start.notes()).asCluster();
     }
 
     private Optional<Simulation> playRollouts(

@@ -7,11 +7,13 @@ import static dev.stowage.estimator.timeline.Story.pod;
 import static dev.stowage.estimator.timeline.Story.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stowage.estimator.changes.NodeLoss;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.RefusedPods;
 import dev.stowage.snapshot.input.UnevaluatedObject;
 import dev.stowage.snapshot.model.PodInfo;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -214,5 +216,27 @@ class RolloutsTest {
         assertThat(new ClusterSimulator().playRollouts(cluster))
                 .map(RolloutsTest::outcome)
                 .contains("done new=2 old=0 waiting=0");
+    }
+
+    @Test
+    void aZoneThatIsDownHoldsARolloutsSpread() {
+        String spread =
+                "topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}]";
+        String old =
+                "uid: u, labels: {app: web, pod-template-hash: abc}, ownerReferences: [{kind: ReplicaSet, name: web-abc, controller: true}]";
+        Cluster cluster = Story.of(
+                        node("a", 8, "topology.kubernetes.io/zone: a", ""),
+                        node("b", 8, "topology.kubernetes.io/zone: b", ""),
+                        pod("web-abc-1", 1, old, "nodeName: b, " + spread),
+                        workload("Deployment", "web", "", 2, "", spread))
+                .cluster();
+        List<String> zone = List.of("topology.kubernetes.io/zone=a");
+
+        assertThat(new ClusterSimulator().playRollouts(NodeLoss.of(cluster, zone)))
+                .map(RolloutsTest::outcome)
+                .contains("stuck new=0 old=1 waiting=1");
+        assertThat(new ClusterSimulator().playRollouts(NodeLoss.afterDeletion(cluster, zone)))
+                .map(RolloutsTest::outcome)
+                .contains("done new=1 old=0 waiting=0");
     }
 }

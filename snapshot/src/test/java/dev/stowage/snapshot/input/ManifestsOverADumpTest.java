@@ -245,4 +245,13 @@ class ManifestsOverADumpTest {
         assertThat(successor.held().milliCpu()).isEqualTo(milliCpu);
         assertThat(successor.shape().nodeRules().nodeSelector()).hasToString("pool=" + pool);
     }
+
+    @Test
+    void anExportedWorkloadThatWasEditedIsNotTakenForItsRecord() {
+        String record = web(DEPLOYMENT, "uid: w, resourceVersion: '7'", "replicas: 2", ONE_CORE);
+
+        assertThat(read(record, record).pendingPods()).isEmpty();
+        assertThatThrownBy(() -> read(record, record.replace("replicas: 2", "replicas: 9")))
+                .hasMessageEndingWith("remove its metadata.uid");
+    }
 }

@@ -3,6 +3,8 @@ package dev.stowage.cli.internal.answer;
 import dev.stowage.cli.internal.document.Document;
 import dev.stowage.cli.internal.document.Tree;
 import dev.stowage.simulator.NotEvaluated;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.RefusedPods;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.HashMap;
 import io.vavr.collection.Map;
@@ -28,6 +30,11 @@ public interface Answer {
     /** The pods that have no answer for one node group only, by that group's name. */
     default Map<String, Seq<NotEvaluated>> notEvaluatedByGroup() {
         return HashMap.empty();
+    }
+
+    /** The refused pods that the answer is about. */
+    default Vector<RefusedPods> refused(Cluster cluster) {
+        return Vector.ofAll(cluster.refused());
     }
 
     /** What the answer takes to be so because the input does not say, each to follow "This assumes that". */

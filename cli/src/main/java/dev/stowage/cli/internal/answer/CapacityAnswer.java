@@ -41,7 +41,9 @@ public record CapacityAnswer(String name, Capacity capacity) implements Answer {
         capacity.limits()
                 .take(1)
                 .forEach(limit ->
-                        document.note((capacity.pods() == 0 ? "The closest nodes say: " : "What runs out first: ")
+                        document.note((capacity.pods() == 0 && !limit.nodes().isEmpty()
+                                        ? "The closest nodes say: "
+                                        : "What runs out first: ")
                                 + limit.reasons().mkString(", ") + "."));
         Table nodes = new Table("Node", "More pods").limit(NODES_LISTED);
         int most = capacity.nodes().map(share -> share.pods()).fold(0, Math::max);

@@ -8,10 +8,13 @@ import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.changes.Diff;
 import dev.stowage.simulator.NotEvaluated;
+import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.input.RefusedPods;
 import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.Seq;
+import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Optional;
@@ -146,6 +149,11 @@ public record DiffAnswer(Diff diff) implements Answer {
     @Override
     public Seq<NotEvaluated> notEvaluated() {
         return diff.newlyNotEvaluated();
+    }
+
+    @Override
+    public Vector<RefusedPods> refused(Cluster cluster) {
+        return diff.newlyRefused();
     }
 
     @Override

@@ -32,7 +32,10 @@ final class PodBlocks {
 
     /** Such as {@code 2 nodes, NodeResourcesFit: needs 6 cpu; the most free is 1200m, on n1}, with a line for each further detail. */
     static Vector<String> rejection(Rejection rejection) {
-        String nodes = Phrases.count(rejection.nodes().size(), "node") + ", " + rejection.plugin()
+        String nodes = (rejection.nodes().isEmpty()
+                        ? ""
+                        : Phrases.count(rejection.nodes().size(), "node") + ", ")
+                + rejection.plugin()
                 + (rejection.error() ? " fails: " : ": ");
         return (rejection.details().isEmpty() ? rejection.reasons() : rejection.details())
                 .zipWithIndex((line, index) -> (index == 0 ? nodes : "  and ") + line);

@@ -99,7 +99,7 @@ public record Report(Answer answer, Cluster cluster, Optional<NodeLoss> loss, Op
     }
 
     private Vector<RefusedPods> refused() {
-        return wholeRun().map(Simulation::refused).orElseGet(() -> Vector.ofAll(cluster.refused()));
+        return wholeRun().map(Simulation::refused).orElseGet(() -> answer.refused(cluster));
     }
 
     /** A Timeline brings objects and pods of its own. */

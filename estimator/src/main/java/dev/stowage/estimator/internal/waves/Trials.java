@@ -37,8 +37,10 @@ final class Trials {
     /** What a pod costs to play whatever the cluster's size, as so many more nodes. */
     private static final int OVERHEAD = 100;
 
-    private static final Comparator<PodInfo> BY_PRIORITY =
-            Comparator.comparingInt(PodInfo::priority).reversed();
+    /** A new DaemonSet pod goes first among its equals, as in a simulation: on a new node it is there before any other. */
+    private static final Comparator<PodInfo> BY_PRIORITY = Comparator.comparingInt(PodInfo::priority)
+            .thenComparing(pod -> pod.isDaemon() && pod.state().phase() == PodState.Phase.PLANNED)
+            .reversed();
 
     private Trials() {}
 
@@ -73,7 +75,7 @@ final class Trials {
 
     private static Comparator<PodInfo> orderOf(int number) {
         if (number % KINDS != REORDERED) {
-            return SchedulerRun.QUEUE_ORDER;
+            return BY_PRIORITY.thenComparing(SchedulerRun.QUEUE_ORDER);
         } else if (number == REORDERED) {
             return BY_PRIORITY.thenComparing(SchedulerRun.QUEUE_ORDER.reversed());
         }

@@ -2,6 +2,8 @@ package dev.stowage.snapshot.internal.admission;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.stowage.snapshot.internal.kinds.Kinds;
+import dev.stowage.snapshot.internal.state.ObjectTables;
 import dev.stowage.snapshot.model.DeclaredResources;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Resources;
@@ -13,14 +15,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What the pods of one namespace have used of its quotas. It belongs to one thread. */
+/** Admits one namespace's new pods one after another, and keeps count of what its pods have used of its quotas. It belongs to one thread. */
 public final class QuotaAccount {
+    private final Admission admission;
     private final Map<QuotaSpec, Map<String, Long>> used = new LinkedHashMap<>();
-
     private final List<StorageAccount> claims;
 
-    public QuotaAccount(List<QuotaSpec> quotas, Storage storage, Supplier<List<PodInfo>> podsOfNamespace) {
-        List<PodInfo> pods = quotas.isEmpty() ? List.of() : podsOfNamespace.get();
+    /** The pods are asked for only if the namespace has a quota. */
+    public QuotaAccount(
+            String namespace, ObjectTables objects, Storage storage, Supplier<List<PodInfo>> podsOfNamespace) {
+        admission = new Admission(objects);
+        List<QuotaSpec> stated = objects.valuesIn(Kinds.QUOTA, namespace);
+        List<PodInfo> pods = stated.isEmpty() ? List.of() : podsOfNamespace.get();
+        List<QuotaSpec> quotas = stated.stream().map(quota -> quota.less(pods)).toList();
+
         for (QuotaSpec quota : quotas) {
             Map<String, Long> amounts = new HashMap<>();
             quota.hard()
@@ -39,32 +47,37 @@ public final class QuotaAccount {
     public Optional<String> charge(PodInfo pod) {
         List<QuotaSpec> quotas =
                 used.keySet().stream().filter(quota -> quota.selects(pod)).toList();
-        for (QuotaSpec quota : quotas) {
-            for (Map.Entry<String, Long> hard : quota.hard().entrySet()) {
-                String name = hard.getKey();
-                long charge = QuotaSpec.chargeOf(pod, name);
-                long left = Math.max(
-                        0, hard.getValue() - requireNonNull(used.get(quota)).getOrDefault(name, 0L));
-                String resource = QuotaSpec.resourceOf(name);
-                if (leavesOut(pod.shape().declared(), name)) {
-                    return Optional.of("ResourceQuota " + quota.key() + ": every container must state " + name);
-                } else if (charge > left) {
-                    return Optional.of(
-                            "ResourceQuota " + quota.key() + ": a pod needs " + Resources.format(resource, charge) + " "
-                                    + name + ", and " + Resources.format(resource, left) + " of "
-                                    + Resources.format(resource, hard.getValue()) + " is left");
-                }
+        Optional<String> objection = admission
+                .objectionTo(pod)
+                .or(() -> quotas.stream()
+                        .flatMap(quota -> objectionOf(quota, pod).stream())
+                        .findFirst())
+                .or(() -> claims.stream()
+                        .flatMap(account -> account.objectionTo(pod).stream())
+                        .findFirst());
+        if (objection.isEmpty()) {
+            claims.forEach(account -> account.charge(pod));
+            quotas.forEach(quota -> requireNonNull(used.get(quota))
+                    .replaceAll((name, amount) -> amount + QuotaSpec.chargeOf(pod, name)));
+        }
+        return objection;
+    }
+
+    private Optional<String> objectionOf(QuotaSpec quota, PodInfo pod) {
+        for (Map.Entry<String, Long> hard : quota.hard().entrySet()) {
+            String name = hard.getKey();
+            long charge = QuotaSpec.chargeOf(pod, name);
+            long left = Math.max(
+                    0, hard.getValue() - requireNonNull(used.get(quota)).getOrDefault(name, 0L));
+            String resource = QuotaSpec.resourceOf(name);
+            if (leavesOut(pod.shape().declared(), name)) {
+                return Optional.of("ResourceQuota " + quota.key() + ": every container must state " + name);
+            } else if (charge > left) {
+                return Optional.of("ResourceQuota " + quota.key() + ": a pod needs "
+                        + Resources.format(resource, charge) + " " + name + ", and " + Resources.format(resource, left)
+                        + " of " + Resources.format(resource, hard.getValue()) + " is left");
             }
         }
-        Optional<String> objection = claims.stream()
-                .flatMap(account -> account.objectionTo(pod).stream())
-                .findFirst();
-        if (objection.isPresent()) {
-            return objection;
-        }
-        claims.forEach(account -> account.charge(pod));
-        quotas.forEach(quota ->
-                requireNonNull(used.get(quota)).replaceAll((name, amount) -> amount + QuotaSpec.chargeOf(pod, name)));
         return Optional.empty();
     }
 

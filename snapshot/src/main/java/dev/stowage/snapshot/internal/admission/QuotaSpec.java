@@ -106,6 +106,9 @@ public record QuotaSpec(
 
     /** This quota with only the use that these pods of its namespace do not explain, such as that of pods which a dump left out. */
     public QuotaSpec less(List<PodInfo> pods) {
+        if (reported.isEmpty()) {
+            return this;
+        }
         Map<String, Long> rest = new HashMap<>(reported);
         rest.replaceAll((name, amount) -> Math.max(0, amount - usedBy(pods, name)));
         return new QuotaSpec(key, hard, Map.of(), rest, scopes);

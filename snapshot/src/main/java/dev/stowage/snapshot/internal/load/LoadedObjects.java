@@ -6,6 +6,7 @@ import dev.stowage.snapshot.internal.kinds.Kind;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.ObjectEntry;
 import dev.stowage.snapshot.internal.state.ObjectTables;
+import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.storage.VolumeClaim;
 import dev.stowage.snapshot.storage.VolumeInfo;
@@ -71,11 +72,16 @@ final class LoadedObjects {
             return order > 0 ? a : b;
         }
         ObjectEntry kept = a.location().compareTo(b.location()) <= 0 ? a : b;
-        if (first.isEmpty() && !a.value().equals(b.value())) {
+        boolean wasEdited = a.value() instanceof WorkloadSpec one
+                && b.value() instanceof WorkloadSpec other
+                && one.contradicts(other);
+        if ((first.isEmpty() && !a.value().equals(b.value())) || wasEdited) {
             ObjectEntry other = kept.equals(a) ? b : a;
             throw other.refuse(new InputException("is given twice, with different contents"
-                    + (kept.origin() == null ? "" : "; the other is at " + kept.location())));
+                    + (kept.origin() == null ? "" : "; the other is at " + kept.location())
+                    + (wasEdited && !a.isManifest() ? "; to apply one as a change, remove its metadata.uid" : "")));
         }
+
         return kept;
     }
 

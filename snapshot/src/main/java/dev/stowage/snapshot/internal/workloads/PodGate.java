@@ -1,9 +1,7 @@
 package dev.stowage.snapshot.internal.workloads;
 
 import dev.stowage.snapshot.input.RefusedPods;
-import dev.stowage.snapshot.internal.admission.Admission;
 import dev.stowage.snapshot.internal.admission.QuotaAccount;
-import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.ObjectId;
 import dev.stowage.snapshot.internal.state.ClusterState;
 import dev.stowage.snapshot.model.ObjectKey;
@@ -33,9 +31,7 @@ final class PodGate {
 
     /** If so, the pod is charged to the quotas. */
     boolean admits(ObjectId workload, PodInfo pod) {
-        Optional<String> objection = new Admission(state.objects())
-                .objectionTo(pod)
-                .or(() -> accountOf(pod.namespace()).charge(pod));
+        Optional<String> objection = accountOf(pod.namespace()).charge(pod);
         objection.ifPresent(reason -> refuse(workload, pod, reason));
         return objection.isEmpty();
     }
@@ -44,7 +40,8 @@ final class PodGate {
         return accounts.computeIfAbsent(
                 namespace,
                 unused -> new QuotaAccount(
-                        state.objects().valuesIn(Kinds.QUOTA, namespace),
+                        namespace,
+                        state.objects(),
                         state.snapshot().objects().storage(),
                         () -> state.podsIn(namespace)));
     }
@@ -57,11 +54,17 @@ final class PodGate {
         refused.remove(workload);
     }
 
-    /** The namespace has lost a pod, or its rules have changed. Returns the workloads whose refused pods may pass now. */
+    /**
+     * A namespace has lost a pod, or its rules have changed; an empty one stands for rules of the whole cluster. Returns the
+     * workloads whose refused pods may pass now.
+     */
     List<ObjectId> reconsider(String namespace) {
+        if (namespace.isEmpty()) {
+            accounts.clear();
+        }
         accounts.remove(namespace);
         return refused.keySet().stream()
-                .filter(id -> id.key().namespace().equals(namespace))
+                .filter(id -> namespace.isEmpty() || id.key().namespace().equals(namespace))
                 .toList();
     }
 

@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  * value that the other lacks.
  */
 final class TemplateChange {
-    /** Set on the templates of a dump that keeps only what scheduling reads. */
-    private static final String REDACTED = "stowage.dev/redacted";
+
     /** They hold quantities, which the API server spells its own way. */
     private static final Set<String> RESPELT = Set.of("resources", "overhead", "sizeLimit", "divisor");
     /** The API server leaves these values out. */
@@ -101,7 +100,7 @@ final class TemplateChange {
                 && present.volumes().equals(wanted.volumes())
                 && present.claims().equals(wanted.claims())
                 && ownLabels(present).equals(ownLabels(wanted))
-                && (present.annotations().has(REDACTED)
+                && (record.get().template().isRedacted()
                         || (programs(record.get()).equals(programs(manifest))
                                 && isPartOf(
                                         EntryConverter.treeOf(

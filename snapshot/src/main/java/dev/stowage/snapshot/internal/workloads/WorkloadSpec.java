@@ -69,6 +69,12 @@ public record WorkloadSpec(
             return new Template(requireNonNull(source), field, OptionalInt.empty(), Map.of());
         }
 
+        /** Whether it is from a dump that keeps only what scheduling reads. */
+        boolean isRedacted() {
+            return source.getMetadata() != null
+                    && Fields.map(source.getMetadata().getAnnotations()).containsKey("stowage.dev/redacted");
+        }
+
         Template with(OptionalInt first, @Nullable List<PersistentVolumeClaim> claims) {
             Map<String, VolumeRequest> requests = new LinkedHashMap<>();
             Fields.each(
@@ -149,6 +155,14 @@ public record WorkloadSpec(
                 && revision.replacesOthers()
                 && revisionLabel().isPresent()
                 && !revision.hash().equals(pod.labels().get(revisionLabel().get()));
+    }
+
+    /** Whether this and another record of the same version differ, so that somebody has edited one. A dump may have cut down a template. */
+    public boolean contradicts(WorkloadSpec other) {
+        return !replicas.equals(other.replicas)
+                || (!template.isRedacted()
+                        && !other.template.isRedacted()
+                        && !template.source().equals(other.template.source()));
     }
 
     /** Refuses to make more pods than a heap holds. */
