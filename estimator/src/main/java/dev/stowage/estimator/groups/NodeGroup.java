@@ -32,6 +32,7 @@ public final class NodeGroup {
 
     private final String name;
     private final GroupSettings settings;
+    private final int weight;
     private final Members members;
     private final DaemonSets daemonSets;
     private final Vector<Offering> offerings;
@@ -42,6 +43,7 @@ public final class NodeGroup {
         this.settings = settings;
         this.members = members;
         this.daemonSets = daemonSets;
+        weight = settings.pool().map(NodePoolSpec::weight).orElse(0);
         offerings = Vector.ofAll(listings.stream()
                 .map(listing -> new Offering(this, listing, daemonSets))
                 .toList());
@@ -68,7 +70,7 @@ public final class NodeGroup {
 
     /** A NodePool's weight, or else 0. A pod gets a new node from the heaviest group that can take it, whatever the price. */
     public int weight() {
-        return settings.pool().map(NodePoolSpec::weight).orElse(0);
+        return weight;
     }
 
     /** The {@link #maxSize}, or a NodePool's limits. */

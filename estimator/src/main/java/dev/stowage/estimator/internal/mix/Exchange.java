@@ -19,20 +19,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class Exchange {
     private static final int MOST_REPLACED = 3;
-    private static final int NEIGHBOURS = 4;
+    private static final int NEIGHBOURS = 3;
     private static final int DRAWS_OF_REPLACEMENTS = 4;
     private static final int MOST_DRAWS_OF_NODES = 16;
     private static final int MOST_DRAWS_OF_KINDS = 8;
 
     /** A little more cost now can lead to less later: up to this share of an average node's, above the lowest so far. */
     private static final double UPHILL = 0.05;
+    /** It gives up after half its budget without a gain, but not before so many operations. */
+    private static final long LEAST_PATIENCE = 2_000_000;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Node(NodeLoad load, long[] used, double waste) {}
 
     private final MixProblem problem;
-    private final Prices prices;
-    private final SplittableRandom random = new SplittableRandom(1);
+    private final ShadowPrices prices;
+    private final SplittableRandom random;
     private final Map<Integer, int[]> kindsBySet = new HashMap<>();
     private final double[] efficiency;
     private final List<Node> nodes = new ArrayList<>();
@@ -40,8 +42,9 @@ final class Exchange {
     private long cost;
     private long work;
 
-    Exchange(MixProblem problem, Prices prices, List<NodeLoad> start) {
+    Exchange(MixProblem problem, ShadowPrices prices, List<NodeLoad> start, int seed) {
         this.problem = problem;
+        random = new SplittableRandom(seed);
         this.prices = prices;
         IntStream.of(problem.useful())
                 .boxed()
@@ -58,7 +61,7 @@ final class Exchange {
     List<NodeLoad> improve(long budget, double target) {
         List<NodeLoad> best = loads();
         long lowest = cost;
-        long patience = budget / 2;
+        long patience = Math.max(LEAST_PATIENCE, budget / 2);
         for (long lastGain = 0; work < budget && work - lastGain < patience && (double) lowest > target; ) {
 
             // Where few kinds make the steps in cost large, the way to less can lead higher up.

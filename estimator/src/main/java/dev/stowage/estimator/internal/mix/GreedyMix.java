@@ -29,17 +29,16 @@ final class GreedyMix {
             : Integer.compare(a.kind, b.kind);
 
     private final MixProblem problem;
-    private final NodeFiller filler;
+
     private long work;
 
     GreedyMix(MixProblem problem) {
         this.problem = problem;
-        filler = new NodeFiller(problem);
     }
 
     /** About how many operations it has done. */
     long work() {
-        return work + filler.work();
+        return work;
     }
 
     /**
@@ -63,11 +62,11 @@ final class GreedyMix {
 
     /** Buys nodes for at least so many pods if it can, all at the same prices, and returns how many pods they hold. */
     private int buy(int wanted, int[] left, long[] room, double[] urgency, List<NodeLoad> nodes) {
-        Prices prices = new Prices(problem, left, room);
+        ShadowPrices prices = new ShadowPrices(problem, left, room);
         double[] worth = new double[left.length];
 
         Arrays.setAll(worth, item -> urgency[item] * prices.worthOf(item));
-        work += prices.work() + 30L * problem.useful().length;
+        NodeFiller filler = new NodeFiller(problem, left, worth);
         // Bids only fall as pods go, so one that is out of date is made again only when it comes to the top.
         PriorityQueue<Bid> bids = new PriorityQueue<>(BEST_FIRST);
 
@@ -85,12 +84,13 @@ final class GreedyMix {
                 Charge.deduct(problem.kind(node.kind()).charges(), 1, room);
                 pods += node.items().length;
             } else {
-                NodeLoad filled = filler.fill(bids.remove().kind(), left, worth);
+                NodeLoad filled = filler.fill(bids.remove().kind());
                 if (filled.items().length > 0) {
                     bids.add(new Bid(filled.kind(), filled, filled.worth(worth) / prices.costOf(filled.kind())));
                 }
             }
         }
+        work += prices.work() + filler.work() + 30L * problem.useful().length;
         return pods;
     }
 

@@ -27,6 +27,8 @@ public final class MixSearch {
         }
     }
 
+    private static final int FEW_PODS = 100;
+    private static final int SHORT_RUNS = 4;
     private static final int PASSES = 20;
 
     /** How far a pass follows what the last one showed, from 0 to 1. */
@@ -35,7 +37,7 @@ public final class MixSearch {
     private final MixProblem problem;
     private final Effort effort;
     private final int[] counts;
-    private final Prices prices;
+    private final ShadowPrices prices;
     private final GreedyMix greedy;
     private final long budget;
     private final double target;
@@ -46,7 +48,7 @@ public final class MixSearch {
         this.effort = effort;
         best = start;
         counts = problem.countsOf(start);
-        prices = new Prices(problem, counts, problem.roomBeside(List.of()));
+        prices = new ShadowPrices(problem, counts, problem.roomBeside(List.of()));
         greedy = new GreedyMix(problem);
         budget = budgetFor(problem, counts, effort);
         // With one kind, anything within a node of the bound is the best there is.
@@ -59,7 +61,7 @@ public final class MixSearch {
     private static long budgetFor(MixProblem problem, int[] counts, Effort effort) {
         double pods = IntStream.of(counts).sum();
         double choice = Math.min(1, problem.useful().length / 10.0);
-        return (long) (effort.factor * Math.min(5e7, choice * 5e6 + 1e4 * pods));
+        return (long) (effort.factor * Math.min(5e7, choice * Math.min(8e6, 4e5 * pods) + 7e3 * pods));
     }
 
     /** Nodes for the same pods, within the quotas, that cost no more. */
@@ -82,7 +84,7 @@ public final class MixSearch {
 
     /** No nodes that hold so many pods of each item cost less. The known nodes hold at least those. */
     public static double lowerBound(MixProblem problem, int[] counts, List<NodeLoad> known) {
-        double pooled = new Prices(problem, counts, problem.roomBeside(List.of())).lowerBound();
+        double pooled = new ShadowPrices(problem, counts, problem.roomBeside(List.of())).lowerBound();
         return pooled == 0 || itemsIn(counts) > Relaxation.MOST_ITEMS
                 ? pooled
                 : Math.max(
@@ -100,10 +102,15 @@ public final class MixSearch {
         // Rounding costs up to a node for each item, which only many nodes make up for.
         if (!isGoodEnough()
                 && items <= Relaxation.MOST_ITEMS
-                && (effort == Effort.THOROUGH || best.size() >= 3 * items)) {
+                && (effort == Effort.THOROUGH || best.size() >= 2 * items)) {
             keepIfCheaper(greedily(PatternSearch.search(problem, best, 2 * budget), greedy.work() + budget / 10));
         }
-        best = isGoodEnough() ? best : new Exchange(problem, prices, best).improve(budget, target);
+        // Among few nodes the exchanges soon settle, and where they do is chance: several short runs beat a long one.
+        int runs = IntStream.of(counts).sum() <= FEW_PODS && problem.useful().length > 1 ? SHORT_RUNS : 1;
+        List<NodeLoad> start = best;
+        for (int run = 1; run <= runs && !isGoodEnough(); run++) {
+            keepIfCheaper(Optional.of(new Exchange(problem, prices, start, run).improve(budget / runs, target)));
+        }
         return best;
     }
 

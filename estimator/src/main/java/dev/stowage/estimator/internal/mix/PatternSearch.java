@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 
 /** Solves the {@link Relaxation}, buys the whole nodes in it, and starts again on the pods that are left. */
 final class PatternSearch {
-    private static final int ROUNDS_AT_FIRST = 200;
+    private static final int ROUNDS_AT_FIRST = 400;
     private static final int ROUNDS_LATER = 3;
 
     private final MixProblem problem;

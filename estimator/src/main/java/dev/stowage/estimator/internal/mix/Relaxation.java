@@ -19,6 +19,7 @@ final class Relaxation {
     /** With more items than this, the programme is too slow to be worth it. */
     static final int MOST_ITEMS = 400;
 
+    private static final int ENOUGH_FOR_A_ROUND = 5;
     private static final long STEPS_FOR_A_LOAD = 1_000;
     private static final long STEPS_FOR_A_PROOF = 20_000_000;
 
@@ -86,17 +87,27 @@ final class Relaxation {
         }
     }
 
-    /** Asks the kinds that promise the most first, until there are enough new loads for a round. */
+    /** Looks for loads that pay, first among those that differ little from the ones in use, which is the cheapest way. */
     private boolean addPromising() {
-        NodeFiller filler = new NodeFiller(problem);
+        NodeFiller filler = new NodeFiller(problem, wanted, prices);
+        int added = 0;
+        for (Use use : uses()) {
+            added += addIfItPays(filler.improve(use.load()));
+        }
+        added = added >= ENOUGH_FOR_A_ROUND ? added : added + addFromEachKind(filler);
+        work += filler.work();
+        return added > 0;
+    }
+
+    /** Fills a node of each kind, and then searches those that promise the most. Returns how many loads it added. */
+    private int addFromEachKind(NodeFiller filler) {
         Map<Integer, Double> promise = new HashMap<>();
         int added = 0;
         for (int kind : problem.useful()) {
-            NodeLoad load = filler.fill(kind, wanted, prices).cappedAt(wanted);
+            NodeLoad load = filler.fill(kind);
             promise.put(kind, load.worth(prices) / priceOf(kind));
-            added += load.worth(prices) > priceOf(kind) * (1 + GAIN) && add(load) ? 1 : 0;
+            added += addIfItPays(load);
         }
-        work += filler.work();
         List<Integer> kinds = IntStream.of(problem.useful())
                 .boxed()
                 .sorted(Comparator.comparing(promise::get, Comparator.reverseOrder()))
@@ -108,7 +119,11 @@ final class Relaxation {
             }
             work += knapsack.work();
         }
-        return added > 0;
+        return added;
+    }
+
+    private int addIfItPays(NodeLoad load) {
+        return load.worth(prices) > priceOf(load.kind()) * (1 + GAIN) && add(load.cappedAt(wanted)) ? 1 : 0;
     }
 
     private double priceOf(int kind) {

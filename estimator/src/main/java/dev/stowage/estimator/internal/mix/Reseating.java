@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  */
 final class Reseating {
     /** It gives up after so many tries in a row, for each pod, that lower no overflow. */
-    private static final int FAILURES_PER_POD = 4;
+    private static final int FAILURES_PER_POD = 2;
 
     private static final double TINY = 1e-12;
 

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
  * What pods are worth if nodes could be bought in fractions and their room pooled. The programme has a row for each
  * dimension, for each quota, and for each item that a rule keeps off some nodes or limits on one, such as anti-affinity.
  */
-final class Prices {
+final class ShadowPrices {
     /** Each costs a row, and leaving some out is sound. */
     private static final int MOST_RULES = 64;
 
@@ -24,7 +24,7 @@ final class Prices {
     private final long work;
 
     /** For so many pods of each item, and so much room in each quota. */
-    Prices(MixProblem problem, int[] counts, long[] room) {
+    ShadowPrices(MixProblem problem, int[] counts, long[] room) {
         this.problem = problem;
         this.counts = counts;
         int width = problem.width();
