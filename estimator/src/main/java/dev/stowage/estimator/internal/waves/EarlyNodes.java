@@ -27,7 +27,7 @@ final class EarlyNodes {
                 .thenComparingDouble(EarlyNodes::largestPod));
         Vector<NewNode> bySize = byPods.sortBy(node -> Costs.sizeOf(node.offering()));
         Vector<Vector<NewNode>> orders = Vector.of(zoneByZone(byPods), byPods, bySize, bySize.reverse());
-        return SHARES.flatMap(share -> orders.map(order -> order.take(Math.max(1, (int) (share * order.size())))))
+        return orders.flatMap(order -> SHARES.map(share -> order.take(Math.max(1, (int) (share * order.size())))))
                 .map(part -> part.map(NewNode::offering))
                 .distinctBy(part -> part.groupBy(offering -> offering).mapValues(Vector::size));
     }

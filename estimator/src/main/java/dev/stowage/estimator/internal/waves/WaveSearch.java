@@ -25,15 +25,15 @@ import java.util.function.Predicate;
  * no such choice, and fills each node to the brim. So every wave but the last is only a part of a packing of what is
  * still pending, and only the last gets spare nodes.
  *
- * <p>A greedy pass always ends in a plan. The search then tries other nodes for each wave of the best plan, the last wave
- * first, and at last drops the nodes that prove needless. These two get a fixed {@link Effort} each.
+ * <p>A greedy pass always ends in a plan. The search then tries other nodes for each wave in turn, and at last drops the
+ * nodes that prove needless. Each of these steps gets a fixed {@link Effort}, so a large plan skips the dear ones.
  */
 public final class WaveSearch {
 
     /** More come only if spare nodes in the last of these do not help. */
     private static final int MOST_WAVES = 4;
 
-    private static final long EFFORT_FOR_OTHER_WAVES = 15_000;
+    private static final long EFFORT_PER_WAVE = 15_000;
     private static final long EFFORT_FOR_DROPPING = 3_000;
 
     /** A plan within this multiple of a packing's cost stands. Squeezing it would fit it to the trials' luck. */
@@ -128,37 +128,33 @@ public final class WaveSearch {
     }
 
     private WavePlan improved() {
-        long limit = effort.steps() + EFFORT_FOR_OTHER_WAVES;
-        Set<WavePlan> varied = new HashSet<>();
-        int kept = best.waves().size() - 1;
-        while (kept >= 0) {
-            WavePlan start = best.upTo(kept);
-            boolean hasChanged = varied.add(start) && varyWaveAfter(start, limit);
-            kept = hasChanged ? best.waves().size() - 1 : kept - 1;
+        for (int index = 0; index < best.waves().size(); index++) {
+            vary(index);
         }
         return withoutNeedlessNodes(best);
     }
 
-    /** Tries one last wave with spare nodes, and each part of a packing as the next wave. Returns whether any was better. */
-    private boolean varyWaveAfter(WavePlan start, long limit) {
+    /** In place of one wave of the best plan, tries other parts of a packing, and then a last wave with spare nodes. */
+    private void vary(int index) {
+        WavePlan start = best.upTo(index);
         Need need = start.need().orElseThrow();
-        long ofOneWave = trials * Effort.ofPlaying(need.trial());
-        BooleanSupplier goesOn = () -> effort.steps() + ofOneWave <= limit && !isGoodEnough();
-        Predicate<WavePlan> isWorthwhile = plan -> effort.steps() <= limit && plan.costRelativeTo(best) <= 1;
-        WavePlan before = best;
-        if (goesOn.getAsBoolean()) {
-            enlarged(start, need, isWorthwhile).ifPresent(this::offer);
-        }
-        if (goesOn.getAsBoolean() && start.waves().size() + 1 < MOST_WAVES) {
+        long limit = effort.steps() + EFFORT_PER_WAVE - trials * Effort.ofPlaying(need.trial());
+        BooleanSupplier goesOn = () -> effort.steps() <= limit && !isGoodEnough();
+        Predicate<WavePlan> isNoWorse = plan -> plan.costRelativeTo(best) <= 1
+                && plan.waves().size() <= Math.max(MOST_WAVES, best.waves().size());
+        if (goesOn.getAsBoolean() && index + 1 < MOST_WAVES) {
             WavePlan atOnce = start.then(need.offerings());
             Trial failed = atOnce.need().map(Need::trial).orElseGet(atOnce::shown);
-            for (Vector<Offering> early : EarlyNodes.of(need.packing().nodes(), failed)) {
+            for (Vector<Offering> early :
+                    EarlyNodes.of(need.packing().nodes(), failed).remove(best.offeringsIn(index))) {
                 if (goesOn.getAsBoolean()) {
-                    completed(start.then(early), isWorthwhile).ifPresent(this::offer);
+                    completed(start.then(early), isNoWorse).ifPresent(this::offer);
                 }
             }
         }
-        return !best.equals(before);
+        if (goesOn.getAsBoolean()) {
+            enlarged(start, need, isNoWorse).ifPresent(this::offer);
+        }
     }
 
     /** Binding more pods comes first, then costing less, then having fewer waves. */
