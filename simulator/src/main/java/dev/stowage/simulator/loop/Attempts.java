@@ -80,7 +80,7 @@ final class Attempts {
         if (known != null && (known.lasting() || known.bindings() == bindings)) {
             return known.placement();
         }
-        Refusals refusals = new Refusals();
+        Refusals refusals = Refusals.withoutQueue();
         Placement placement = scheduler.schedule(snapshot, pod, nodes, candidates, refusals);
         if (placement.node().isPresent()) {
             noteBound(pod, placement.node().get(), List.of());

@@ -162,10 +162,12 @@ public final class PodScheduler {
                 }
             }
         }
-        for (int i = 0; feasible.isEmpty() && i < nodes.size(); i++) {
-            if (full.get(i) && candidates.test(nodes.get(i))) {
-                refusals.add(cycle.filter(nodes.get(i)));
-            }
+        if (feasible.isEmpty()) {
+            full.stream()
+                    .mapToObj(nodes::get)
+                    .filter(candidates)
+                    .limit(refusals.fullNodesToAsk())
+                    .forEach(node -> refusals.add(cycle.filter(node)));
         }
     }
 

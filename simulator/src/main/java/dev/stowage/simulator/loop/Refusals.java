@@ -10,8 +10,27 @@ final class Refusals {
     private static final Verdict NO_NODES = Verdict.rejected("no nodes available to schedule pods");
 
     private final List<String> plugins = new ArrayList<>();
+    private final int fullNodesToAsk;
     private Verdict gravest = Verdict.FITS;
     private boolean lasting = true;
+
+    /** With every plugin that refuses the pod, as a queue needs them to wake it. */
+    Refusals() {
+        this(Integer.MAX_VALUE);
+    }
+
+    private Refusals(int fullNodesToAsk) {
+        this.fullNodesToAsk = fullNodesToAsk;
+    }
+
+    /** For a pod that no event will wake. One node that is plainly full then speaks for all such. */
+    static Refusals withoutQueue() {
+        return new Refusals(1);
+    }
+
+    int fullNodesToAsk() {
+        return fullNodesToAsk;
+    }
 
     /** Whether binding other pods can cure none of them. */
     boolean areLasting() {
