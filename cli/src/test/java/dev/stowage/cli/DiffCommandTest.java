@@ -212,4 +212,15 @@ class DiffCommandTest {
 
         assertThat(diff.get("addedNodes").asInt()).isEqualTo(2);
     }
+
+    @Test
+    void aNewImageAloneAddsAndSavesNothing() {
+        Path shop = TestFiles.example("shop/cluster.yaml");
+
+        JsonNode diff = Run.of("diff", shop, TestFiles.example("shop-release/web.yaml"), "-n", "shop", "-ojson")
+                .json();
+
+        assertThat(diff.get("groups")).isEmpty();
+        assertThat(diff.at("/rollouts/0/finishes").asBoolean()).isTrue();
+    }
 }

@@ -12,7 +12,7 @@ import java.util.Optional;
  */
 public record NotEvaluated(PodInfo pod, String reason, Optional<String> missingKind) {
     private static final String FULL_DUMP =
-            "kubectl get namespaces,nodes,pods,daemonsets,deployments,replicasets,statefulsets,jobs,poddisruptionbudgets,priorityclasses,runtimeclasses,limitranges,persistentvolumes,persistentvolumeclaims,storageclasses,csinodes,csidrivers,csistoragecapacities,deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A -o yaml";
+            "kubectl get namespaces,nodes,pods,daemonsets,deployments,replicasets,statefulsets,jobs,poddisruptionbudgets,cronjobs,horizontalpodautoscalers,resourcequotas,limitranges,priorityclasses,runtimeclasses,services,persistentvolumes,persistentvolumeclaims,storageclasses,volumeattachments,csinodes,csidrivers,csistoragecapacities,deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A -o yaml";
 
     /** From a verdict that is an error or "not evaluated". */
     public static NotEvaluated of(PodInfo pod, Verdict verdict) {

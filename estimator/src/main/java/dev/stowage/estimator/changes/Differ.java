@@ -3,6 +3,7 @@ package dev.stowage.estimator.changes;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.plan.Planner;
+import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.input.Cluster;
 
 /**
@@ -15,10 +16,12 @@ import dev.stowage.snapshot.input.Cluster;
  */
 public final class Differ {
     private final Planner planner;
+    private final SchedulerPluginRunner runner;
 
     /** Both plans are made with these settings. */
     public Differ(Settings settings) {
         planner = new Planner(settings);
+        runner = settings.runner();
     }
 
     /** With the groups that each cluster declares, or that its nodes form. */
@@ -27,6 +30,10 @@ public final class Differ {
     }
 
     public Diff diff(Cluster before, NodeGroups groupsBefore, Cluster after, NodeGroups groupsAfter) {
-        return new Diff(before, planner.plan(before, groupsBefore), after, planner.plan(after, groupsAfter));
+        return new Diff(
+                before,
+                planner.plan(before, groupsBefore),
+                after,
+                planner.plan(ReplacedPods.inOldPlaces(after, before, runner), groupsAfter));
     }
 }

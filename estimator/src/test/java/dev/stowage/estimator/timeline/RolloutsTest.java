@@ -239,4 +239,14 @@ class RolloutsTest {
                 .map(RolloutsTest::outcome)
                 .contains("done new=1 old=0 waiting=0");
     }
+
+    @ParameterizedTest
+    @CsvSource({"v1.36.2, stuck new=0 old=3 waiting=1", "v1.37.0, stuck new=0 old=1 waiting=3"})
+    void aStatefulSetsMaxUnavailableCountsFrom137(String version, String expected) {
+        String node = node("n1", 8).replace("status: {", "status: {nodeInfo: {kubeletVersion: " + version + "}, ");
+        String spec = "replicas: 4, updateStrategy: {rollingUpdate: {maxUnavailable: 3}}";
+        Story story = Story.of(node, of("StatefulSet", spec, 1, "v1")).apply("1m", of("StatefulSet", spec, 99, "v1"));
+
+        assertThat(outcome(story.play())).isEqualTo(expected);
+    }
 }

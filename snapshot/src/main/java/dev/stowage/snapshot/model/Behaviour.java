@@ -36,6 +36,8 @@ public enum Behaviour {
     REQUIRED_CSI_DRIVERS("1.37.0"),
     /** VolumeBinding prefers the nodes with the most room for a pod's new volumes. */
     STORAGE_CAPACITY_SCORING("1.37.0"),
+    /** A StatefulSet's rolling update follows its {@code maxUnavailable}, rather than replace one pod at a time. */
+    STATEFUL_SET_MAX_UNAVAILABLE("1.37.0"),
     /** A pod that is being resized holds the largest of its sums, rather than the sum of each container's largest. */
     RESIZE_BY_LARGEST_SUM("1.37.0");
 

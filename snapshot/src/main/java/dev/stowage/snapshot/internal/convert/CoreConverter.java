@@ -44,6 +44,10 @@ public final class CoreConverter {
         return new CoreConverter(interner, other);
     }
 
+    public KubernetesVersion version() {
+        return version;
+    }
+
     /** Whether another version may make something else of a pod that was converted for the newest. Few pods are such. */
     public static boolean dependsOnVersion(Pod pod, PodInfo converted) {
         PodShape shape = converted.shape();

@@ -5,6 +5,7 @@ import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.kinds.EntryConverter;
 import dev.stowage.snapshot.internal.state.ObjectTables;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec.Revision;
+import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodShape;
@@ -41,7 +42,7 @@ final class TemplateChange {
         Revision revision =
                 Objects.requireNonNullElseGet(before.revision(), () -> PodFactory.revisionOf(before, pods, objects));
         JobProgress job = manifest.job();
-        UpdateStrategy strategy = manifest.strategy();
+        UpdateStrategy strategy = storedStrategy(manifest, present, objects);
         if (strategy.type() == UpdateStrategy.Type.PAUSED) {
             boolean neverRan =
                     present.isEmpty() && pods.isEmpty() && manifest.id().kind().equals("Deployment");
@@ -69,6 +70,18 @@ final class TemplateChange {
                 strategy,
                 job,
                 new Revision(hash.equals(revision.hash()) ? hash + "x" : hash, true, mutations, previous));
+    }
+
+    /** Where the feature is off, the API server drops a StatefulSet's {@code maxUnavailable}. A record that has one shows that it is on. */
+    private static UpdateStrategy storedStrategy(
+            WorkloadSpec manifest, Optional<WorkloadSpec> present, ObjectTables objects) {
+        boolean isDropped = manifest.isStatefulSet()
+                && manifest.group().equals("apps")
+                && !objects.converter().version().has(Behaviour.STATEFUL_SET_MAX_UNAVAILABLE)
+                && present.filter(record ->
+                                !record.strategy().equals(record.strategy().oneAtATime()))
+                        .isEmpty();
+        return isDropped ? manifest.strategy().oneAtATime() : manifest.strategy();
     }
 
     /** A name for the template's revision, so that going back to a template finds its pods again. */

@@ -65,6 +65,12 @@ public record UpdateStrategy(
                 inOrder);
     }
 
+    UpdateStrategy oneAtATime() {
+        return type == Type.ROLLING_UPDATE
+                ? new UpdateStrategy(type, maxSurge, CountOrPercent.ONE, partition, ordered)
+                : this;
+    }
+
     /** Whether the controller itself deletes the pods of an earlier template. */
     public boolean replacesPods() {
         return type != Type.ON_DELETE && type != Type.PAUSED;
