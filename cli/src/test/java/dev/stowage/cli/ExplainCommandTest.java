@@ -40,8 +40,7 @@ class ExplainCommandTest {
         Run run = Run.withInput(input, "explain", "-", "--fail-on-unplaced");
 
         assertThat(run.status()).isEqualTo(1);
-        assertThat(run.out())
-                .startsWith("2 pending pods, each judged alone: room for 0, for 1 more by preempting, no room for 1.");
+        assertThat(run.out()).startsWith("2 pending pods, each judged alone: room for 1 by preempting, no room for 1.");
     }
 
     @Test

@@ -3,10 +3,9 @@ package dev.stowage.estimator.drain;
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.drain.Draining.Judgement;
-import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
-import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.drain.Moves;
+import dev.stowage.estimator.internal.drain.NodePoolRules;
 import dev.stowage.estimator.internal.drain.PackedMoves;
 import dev.stowage.snapshot.model.NodeInfo;
 import io.vavr.collection.Vector;
@@ -89,7 +88,7 @@ final class Consolidation {
                     .liftedBy("declare a NodeGroup for it, or give --group-label"));
         }
         groups.groupOf(node.spec())
-                .flatMap(group -> heldByNodePool(node, group))
+                .flatMap(group -> NodePoolRules.against(group, node, settings))
                 .ifPresent(exemptions::add);
         if (utilisation >= settings.utilisationThreshold()) {
             exemptions.add(Obstacle.of(
@@ -102,20 +101,6 @@ final class Consolidation {
                 draining.rules().blockersOn(node, draining.rules().budgets());
         return blockers.insertAll(
                 blockers.prefixLength(obstacle -> obstacle.pod().isEmpty()), exemptions);
-    }
-
-    /** A NodePool's budget above zero only paces Karpenter, so it keeps no node. */
-    private Optional<Obstacle> heldByNodePool(NodeInfo node, NodeGroup group) {
-        boolean isEmpty = EvictionRules.evictedFrom(node).isEmpty();
-        Optional<String> cause = group.whyNotConsolidated(isEmpty);
-        if (cause.isEmpty()
-                && group.disruptableAtOnce(isEmpty ? "Empty" : "Underutilized", settings.now(), 0)
-                                .orElse(1)
-                        == 0) {
-            cause = Optional.of("the budgets of NodePool " + group.name() + " let no node go now");
-        }
-        return cause.map(detail -> Obstacle.of(Obstacle.Reason.NODE_POOL_DISALLOWS, detail)
-                .liftedBy("change the NodePool's spec.disruption"));
     }
 
     private Map<String, Judgement> pack(List<NodeInfo> ranked, List<NodeInfo> staying, RemovalQuota atFirst) {

@@ -14,6 +14,7 @@ import dev.stowage.estimator.internal.drain.Rehearsal.Rehearsed;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -154,6 +156,20 @@ final class Draining {
         return Vector.ofAll(drains);
     }
 
+    /** A warning if pods move to nodes whose own pods are not all in the input. */
+    private Optional<String> doubtedRoom(Vector<NodeDrain> nodes) {
+        List<String> doubted = nodes.toJavaStream()
+                .flatMap(node -> node.moves().toJavaStream().map(Assignment::node))
+                .distinct()
+                .filter(name -> rules.missingPodsOn(snapshot.nodeInfo(name)).isPresent())
+                .sorted()
+                .toList();
+        return doubted.isEmpty()
+                ? Optional.empty()
+                : Optional.of("pods move to " + Phrases.some(doubted.stream())
+                        + ", which may have less room than it seems: the input lacks a DaemonSet's pod there");
+    }
+
     Drain answer(Vector<NodeDrain> nodes) {
         Vector<NotEvaluated> notEvaluated =
                 pending.doubts().appendAll(doubts).sortBy(entry -> entry.pod().key());
@@ -161,7 +177,8 @@ final class Draining {
                 nodes,
                 pending,
                 notEvaluated,
-                rules.warnings(notEvaluated),
+                rules.warnings(notEvaluated)
+                        .appendAll(doubtedRoom(nodes).stream().toList()),
                 rules.budgetDoubt().isPresent());
     }
 }

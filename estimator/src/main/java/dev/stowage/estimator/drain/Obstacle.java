@@ -31,8 +31,7 @@ public record Obstacle(Reason reason, Optional<PodInfo> pod, Vector<String> deta
         DO_NOT_DISRUPT_ANNOTATION,
         /** Karpenter has registered the node, and still waits for it to start. */
         NOT_INITIALIZED,
-        /** The node's NodePool does not consolidate it, or has no disruption budget left for that. */
-        NODE_POOL_DISALLOWS,
+
         /** The node runs the control plane or etcd. */
         CONTROL_PLANE_NODE,
         NODE_GROUP_MIN_SIZE_REACHED,

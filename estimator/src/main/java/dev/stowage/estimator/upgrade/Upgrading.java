@@ -13,6 +13,7 @@ import dev.stowage.estimator.internal.drain.ScheduledMoves;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
@@ -21,9 +22,11 @@ import io.vavr.collection.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -36,6 +39,8 @@ import java.util.stream.Stream;
  * </ul>
  */
 final class Upgrading {
+    private static final String MORE_ROOM = "raise --max-surge, or add nodes first";
+
     /** What has happened to one old node. */
     private static final class OldNode {
         final NodeInfo node;
@@ -163,22 +168,38 @@ final class Upgrading {
             round = budgets.evict(round.refusedPods());
         }
         if (!round.refused().isEmpty()) {
-            old.blockers.addAll(round.refused().toJavaList());
-            Vector<PodInfo> refused = round.refusedPods();
-            // A budget cannot recover while one of its pods has no node, so such a pod is the cause.
-            List<PodInfo> missed = waiting.values().stream()
-                    .map(Waiting::pod)
-                    .filter(pod -> refused.exists(other -> budgets.share(pod, other)))
-                    .toList();
-            block(
-                    old,
-                    snapshot.tryOut(() -> scheduler.place(missed, old.node)),
-                    "raise --max-surge, or make room for it");
-            evict(refused, old);
+            noteRefusals(round.refused(), old);
+            evict(round.refusedPods(), old);
         }
         old.waiting = Vector.ofAll(waiting.values())
                 .filter(one -> one.from().equals(old))
                 .map(Waiting::pod);
+    }
+
+    /** A budget cannot recover while one of its pods has no node. Where that is all it lacks, room is the remedy. */
+    private void noteRefusals(Vector<Obstacle> refusals, OldNode old) {
+        Vector<PodInfo> away = Vector.ofAll(waiting.values()).map(Waiting::pod);
+        BudgetBalance recovered = Vector.ofAll(waiting.values())
+                .filter(Waiting::becomesReady)
+                .map(Waiting::pod)
+                .foldLeft(budgets, BudgetBalance::afterStarting);
+        Set<PodInfo> awaited = new LinkedHashSet<>();
+        for (Obstacle refusal : refusals) {
+            PodInfo pod = refusal.pod().orElseThrow();
+            if (recovered.refusalOf(pod).isPresent()) {
+                old.blockers.add(refusal);
+            } else {
+                Vector<PodInfo> own = away.filter(other -> budgets.share(other, pod));
+                own.forEach(awaited::add);
+                old.blockers.add(new Obstacle(
+                        refusal.reason(),
+                        refusal.pod(),
+                        refusal.details()
+                                .append("it cannot recover without a node for " + Phrases.some(own.toJavaStream())),
+                        Optional.of(MORE_ROOM)));
+            }
+        }
+        block(old, snapshot.tryOut(() -> scheduler.place(List.copyOf(awaited), old.node)), MORE_ROOM);
     }
 
     private PodInfo asItRuns(PodInfo pod) {

@@ -194,12 +194,12 @@ class DrainRulesTest extends DrainFixture {
     @CsvSource(
             delimiter = '|',
             value = {
-                "consolidationPolicy: WhenEmpty | false",
-                "consolidateAfter: Never | false",
-                "budgets: [{nodes: \"0\"}] | false",
-                "budgets: [{nodes: \"0\", reasons: [Drifted]}] | true"
+                "consolidationPolicy: WhenEmpty | CONSOLIDATION_DISABLED",
+                "consolidateAfter: Never | CONSOLIDATION_DISABLED",
+                "budgets: [{nodes: \"0\"}] | NODE_POOL_BUDGET",
+                "budgets: [{nodes: \"0\", reasons: [Drifted]}] | ''"
             })
-    void consolidationFollowsTheNodePool(String disruption, boolean removable) {
+    void consolidationFollowsTheNodePool(String disruption, String reason) {
         given(pod("web-1").on("karpenter").build(), Devices.parse(GenericKubernetesResource.class, """
                         {apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: general, uid: general},
                          spec: {template: {spec: {}}, disruption: {%s}}}""".formatted(
@@ -208,8 +208,8 @@ class DrainRulesTest extends DrainFixture {
         Drain drain = new Drainer(settings)
                 .consolidate(
                         cluster(), NodeGroups.of(cluster()), node -> node.name().equals("karpenter"));
-        assertThat(described(drain.nodes().single().blockers()))
-                .isEqualTo(removable ? List.of() : List.of("NODE_POOL_DISALLOWS"));
+        assertThat(String.join(", ", described(drain.nodes().single().blockers())))
+                .isEqualTo(reason);
     }
 
     @ParameterizedTest
@@ -253,6 +253,20 @@ class DrainRulesTest extends DrainFixture {
         assertThat(blockersOn("karpenter")).containsExactly("NOT_EVALUATED");
         settings = settings.assumeWholeInput();
         assertThat(blockersOn("karpenter")).isEmpty();
+    }
+
+    @Test
+    void roomOnANodeWhoseDaemonSetPodsAreMissingIsDoubted() {
+        given(
+                daemonSet("agent"),
+                ownedBy(pod("agent-1").on("managed"), "apps/v1", "DaemonSet"),
+                pod("web-1")
+                        .selecting("eks.amazonaws.com/nodegroup", "pool")
+                        .on("managed")
+                        .build());
+
+        assertThat(new Drainer().together(cluster(), List.of("managed")).warnings())
+                .anyMatch(warning -> warning.startsWith("pods move to spare, which may have less room"));
     }
 
     @Test

@@ -117,8 +117,8 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                 .figure(staying.size(), "stay")
                 .figure(going.flatMap(NodeDrain::moves).size(), "pods move")
                 .trouble(held.size(), "held by a pod");
-        int unknown = staying.count(node -> node.blockers().forAll(Blockers::isDoubt));
-        if (unknown > 0) {
+        int unknown = staying.count(DrainAnswer::isUnknown);
+        if (unknown > 0 && unknown < drain.nodes().size()) {
             document.caveat("There is no answer for " + Phrases.count(unknown, "node") + ".");
         }
         pendingNote().ifPresent(document::note);
@@ -187,9 +187,16 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
 
     private String headline() {
         int all = drain.nodes().size();
+        if (all > 0 && drain.nodes().forAll(DrainAnswer::isUnknown)) {
+            return "There is no answer for " + Phrases.count(all, "node") + ".";
+        }
         String which = drain.removable().size() + " of " + Phrases.count(all, "node") + " can go";
         return which + (mode == Mode.EACH ? ", each taken alone" : all > 1 ? " together" : "")
                 + saving().map(saving -> ", saving " + Money.perHour(saving)).orElse("") + ".";
+    }
+
+    private static boolean isUnknown(NodeDrain node) {
+        return !node.removable() && node.blockers().forAll(Blockers::isDoubt);
     }
 
     private Optional<String> pendingNote() {
@@ -211,7 +218,7 @@ public record DrainAnswer(Drain drain, Mode mode, NodeGroups groups) implements 
                     Text.percent(use.cpu(), 1),
                     Text.percent(use.memory(), 1),
                     use.devices().isPresent() ? Text.percent(use.devices().getAsDouble(), 1) : "",
-                    node.removable() ? "yes" : node.blockers().forAll(Blockers::isDoubt) ? "unknown" : "no",
+                    node.removable() ? "yes" : isUnknown(node) ? "unknown" : "no",
                     why(node));
         }
         return table;

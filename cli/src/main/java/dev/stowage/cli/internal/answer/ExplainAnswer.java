@@ -93,12 +93,17 @@ public record ExplainAnswer(Explanation explanation, boolean inFull) implements 
     private String headline() {
         int pending = explanation.pods().size() + explanation.notEvaluated().size();
         int preempting = explanation.pods().count(pod -> pod.preempts().isPresent());
+        int fitting = explanation.pods().count(pod -> !pod.fits().isEmpty());
+        int left = explanation.pods().count(pod -> !pod.hasPlace());
+        Vector<String> parts = Vector.of(
+                        fitting == 0 ? "" : "room for " + fitting,
+                        preempting == 0 ? "" : "room for " + preempting + " by preempting",
+                        left == 0 ? "" : "no room for " + left)
+                .reject(String::isEmpty);
         return pending == 0
                 ? "No pod is pending."
-                : Phrases.count(pending, "pending pod") + ", each judged alone: room for "
-                        + explanation.pods().count(pod -> !pod.fits().isEmpty())
-                        + (preempting == 0 ? "" : ", for " + preempting + " more by preempting")
-                        + ", no room for " + explanation.pods().count(pod -> !pod.hasPlace()) + ".";
+                : Phrases.count(pending, "pending pod")
+                        + (parts.isEmpty() ? "." : parts.mkString(", each judged alone: ", ", ", "."));
     }
 
     private static String cause(PodExplanation pod) {

@@ -58,10 +58,10 @@ public record UpgradeAnswer(Upgrade upgrade) implements Answer {
                     "Room goes to " + Phrases.count(upgrade.pendingPlaced().size(), "pending pod")
                             + " on the way. To leave more for the evicted pods, add nodes first.");
         }
-        if (!blocked.isEmpty() && !blocked.head().equals(upgrade.nodes().last())) {
-            document.note("The nodes after " + blocked.head().name()
-                    + " are judged as if the pods in the way had been deleted.");
-        }
+        blocked.find(UpgradeAnswer::hangs)
+                .filter(first -> !first.equals(upgrade.nodes().last()))
+                .forEach(first -> document.note(
+                        "The nodes after " + first.name() + " are judged as if the pods in the way had been deleted."));
         Vector<PodInfo> delayed = upgrade.nodes()
                 .flatMap(node -> node.waiting()
                         .filter(pod ->
@@ -81,10 +81,14 @@ public record UpgradeAnswer(Upgrade upgrade) implements Answer {
             return subject + " finishes in " + Phrases.count(rounds(), "round") + " of evictions, with "
                     + Phrases.count(upgrade.extraNodes(), "extra node") + ".";
         }
-        return blocked.find(node -> !node.blockers().forAll(Blockers::isDoubt))
+        return blocked.find(UpgradeAnswer::hangs)
                 .map(node -> subject + " does not finish: it is blocked at " + node.name() + ".")
                 .getOrElse(subject + " may not finish: there is no answer for "
                         + blocked.head().name() + ".");
+    }
+
+    private static boolean hangs(NodeUpgrade node) {
+        return !node.blockers().forAll(Blockers::isDoubt);
     }
 
     private int rounds() {

@@ -21,7 +21,7 @@ public final class ScheduledMoves {
     /** An order in which pods return, and a seed for ties and shuffles. */
     public record Play(ReturnOrder order, int seed) {}
 
-    /** The pods times the nodes beyond which the scheduler gets a {@link Shortlist}. */
+    /** The pods times the nodes beyond which the scheduler chooses among the {@link EmptiestNodes}. */
     private static final long MOST_CHECKS = 2_000_000;
 
     private final ClusterSnapshot snapshot;
@@ -29,7 +29,7 @@ public final class ScheduledMoves {
     private final SchedulerRun run;
     private final EvictionRules rules;
     private final Play play;
-    private final Optional<Shortlist> shortlist;
+    private final Optional<EmptiestNodes> emptiest;
 
     ScheduledMoves(
             ClusterSnapshot snapshot,
@@ -43,14 +43,14 @@ public final class ScheduledMoves {
         this.rules = rules;
         this.play = play;
         run = new SchedulerRun(configuration, siblings);
-        shortlist = (long) pods * snapshot.nodeCount() > MOST_CHECKS
-                ? Optional.of(new Shortlist(snapshot, new PodScheduler(configuration, siblings)))
+        emptiest = (long) pods * snapshot.nodeCount() > MOST_CHECKS
+                ? Optional.of(new EmptiestNodes(snapshot, new PodScheduler(configuration, siblings)))
                 : Optional.empty();
     }
 
     /** Must be told of each node that is added to the snapshot, or uncordoned. */
     public void opened(NodeInfo node) {
-        shortlist.ifPresent(list -> list.opened(node));
+        emptiest.ifPresent(list -> list.opened(node));
     }
 
     /** Drains the node if all its pods find another, and otherwise changes nothing. */
@@ -84,7 +84,7 @@ public final class ScheduledMoves {
         List<PodInfo> queue = play.order().queue(pods, left.spec().allocatable(), seed);
         List<Assignment> bound = new ArrayList<>();
         List<PodInfo> stranded =
-                shortlist.map(list -> list.bind(queue, bound)).orElseGet(() -> bind(queue, seed, bound));
+                emptiest.map(list -> list.bind(queue, bound)).orElseGet(() -> bind(queue, seed, bound));
         return Objections.explain(snapshot, configuration.runner(), bound, stranded)
                 .inOrder(play.order());
     }

@@ -8,6 +8,7 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
+import dev.stowage.estimator.internal.drain.NodePoolRules;
 import dev.stowage.estimator.internal.drain.Rehearsal;
 import dev.stowage.estimator.internal.machines.StartingNodes;
 import dev.stowage.estimator.optimize.PricedNode;

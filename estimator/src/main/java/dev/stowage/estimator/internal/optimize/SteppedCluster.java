@@ -6,6 +6,7 @@ import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
+import dev.stowage.estimator.internal.drain.NodePoolRules;
 import dev.stowage.estimator.internal.drain.Rehearsal;
 import dev.stowage.estimator.internal.optimize.Replacement.Purchase;
 import dev.stowage.estimator.optimize.OptimizationStep;

@@ -1,21 +1,20 @@
-package dev.stowage.estimator.internal.optimize;
+package dev.stowage.estimator.internal.drain;
 
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.groups.NodeGroup;
-import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.snapshot.model.NodeInfo;
 import java.util.Optional;
 
-/** What a NodePool's {@code disruption} settings mean for steps. Other groups have none. */
-final class NodePoolRules {
+/** What a NodePool's {@code disruption} settings mean for removing its nodes. Other groups have none. */
+public final class NodePoolRules {
     private static final String EMPTY = "Empty";
     private static final String UNDERUTILIZED = "Underutilized";
 
     private NodePoolRules() {}
 
     /** Why the pool does not let this node go at all. */
-    static Optional<Obstacle> against(NodeGroup pool, NodeInfo node, Settings settings) {
+    public static Optional<Obstacle> against(NodeGroup pool, NodeInfo node, Settings settings) {
         boolean empty = EvictionRules.evictedFrom(node).isEmpty();
         Optional<String> policy = pool.whyNotConsolidated(empty);
         if (policy.isPresent()) {
@@ -33,7 +32,7 @@ final class NodePoolRules {
     }
 
     /** How many nodes one step may remove from the pool when it has so many. At least 1, since a node that may not go is never tried. */
-    static int mostAtOnce(NodeGroup pool, int size, Settings settings) {
+    public static int mostAtOnce(NodeGroup pool, int size, Settings settings) {
         int gained = size - pool.members().size();
         int underutilized =
                 pool.disruptableAtOnce(UNDERUTILIZED, settings.now(), gained).orElse(Integer.MAX_VALUE);

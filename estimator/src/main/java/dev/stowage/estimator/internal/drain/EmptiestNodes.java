@@ -30,7 +30,7 @@ import java.util.Set;
  *       that has {@link #opened}.
  * </ul>
  */
-final class Shortlist {
+final class EmptiestNodes {
     private static final int FIRST_LENGTH = 8;
     private static final int GROWTH = 4;
 
@@ -58,7 +58,7 @@ final class Shortlist {
     /** The open nodes whose labels and taints admit a pod with these rules, emptiest first. */
     private final Map<NodeRules, PriorityQueue<Ranked>> rankings = new HashMap<>();
 
-    Shortlist(ClusterSnapshot snapshot, PodScheduler scheduler) {
+    EmptiestNodes(ClusterSnapshot snapshot, PodScheduler scheduler) {
         this.snapshot = snapshot;
         this.scheduler = scheduler;
     }
