@@ -1,12 +1,12 @@
 package dev.stowage.estimator.groups;
 
-import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.estimator.internal.clusterapi.MachineGroup;
 import dev.stowage.estimator.internal.clusterapi.MachineObject;
 import dev.stowage.estimator.internal.clusterapi.TemplateFromZero;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;

@@ -2,10 +2,10 @@ package dev.stowage.estimator.groups;
 
 import dev.stowage.estimator.catalogue.Cloud;
 import dev.stowage.estimator.catalogue.InstanceType;
-import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.estimator.internal.machines.LifeCycleTaints;
 import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.internal.Suggestions;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;

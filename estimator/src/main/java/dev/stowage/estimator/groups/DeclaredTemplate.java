@@ -1,6 +1,5 @@
 package dev.stowage.estimator.groups;
 
-import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.estimator.internal.machines.LifeCycleTaints;
 import dev.stowage.estimator.internal.machines.MachineSize;
 import dev.stowage.estimator.internal.machines.NodeLabels;
@@ -9,6 +8,7 @@ import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.StorageConverter;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.internal.convert.devices.DeviceConverter;
 import dev.stowage.snapshot.internal.read.DumpReader;
 import dev.stowage.snapshot.model.InputException;

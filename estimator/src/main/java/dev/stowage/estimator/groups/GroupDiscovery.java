@@ -1,6 +1,5 @@
 package dev.stowage.estimator.groups;
 
-import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.estimator.internal.karpenter.NodeClaims;
 import dev.stowage.estimator.internal.karpenter.NodePoolSpec;
 import dev.stowage.estimator.internal.machines.LifeCycleTaints;
@@ -8,6 +7,7 @@ import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;

@@ -1,8 +1,8 @@
 package dev.stowage.estimator.groups;
 
-import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.estimator.internal.karpenter.NodePoolSpec;
 import dev.stowage.estimator.internal.machines.LifeCycleTaints;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Taint;
 import java.math.BigDecimal;

@@ -3,6 +3,7 @@ package dev.stowage.simulator.config;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.framework.FilterPlugin;
 import dev.stowage.simulator.queue.QueueSettings;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.model.PodShape;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,32 +33,34 @@ final class ConfigurationReader {
 
     private ConfigurationReader() {}
 
-    static SchedulerConfiguration read(Section root) {
+    static SchedulerConfiguration read(StrictFields root) {
         root.withOnly(FIELDS);
         List<String> warnings = new ArrayList<>();
         List<FilterPlugin> extenders = new ArrayList<>();
-        for (Section extender : root.get("extenders").items()) {
-            if (extender.get("filterVerb").isPresent()) {
+        for (StrictFields extender : root.children("extenders")) {
+            if (extender.has("filterVerb")) {
                 extenders.add(ruleOf(extender));
             } else {
-                warnings.add(extender.warning("extenders are not called, so its preferences among nodes are left out"));
+                warnings.add(
+                        warning(extender, "extenders are not called, so its preferences among nodes are left out"));
             }
         }
 
-        List<Section> listed = root.get("profiles").items();
-        OptionalInt percentage = root.get("percentageOfNodesToScore").number(0, 100);
+        List<StrictFields> listed = root.children("profiles");
+        OptionalInt percentage = root.integer("percentageOfNodesToScore", 0, 100);
         Map<String, List<FilterPlugin>> filters = new HashMap<>();
         Map<String, Profile> profiles = new HashMap<>();
-        for (Section profile : listed.isEmpty() ? List.of(Section.root(Map.of())) : listed) {
+        for (StrictFields profile : listed.isEmpty() ? List.of(StrictFields.open(Map.of())) : listed) {
             ProfileReader reader = new ProfileReader(profile, warnings::add);
-            Section named = profile.get("schedulerName");
-            String name = named.isPresent() || listed.size() > 1 ? named.text() : PodShape.DEFAULT_SCHEDULER;
+            String name = profile.has("schedulerName") || listed.size() > 1
+                    ? profile.requiredText("schedulerName")
+                    : PodShape.DEFAULT_SCHEDULER;
             if (filters.put(
                             name,
                             Stream.concat(reader.filters().stream(), extenders.stream())
                                     .toList())
                     != null) {
-                throw named.fault("another profile is named " + name + " already");
+                throw profile.fault("schedulerName", "another profile is named " + name + " already");
             }
             profiles.put(name, reader.profile(percentage));
         }
@@ -70,9 +73,9 @@ final class ConfigurationReader {
     }
 
     /** An extender is asked about the pods that request one of its resources, or about all if it names none. */
-    private static UnknownRule ruleOf(Section extender) {
-        List<String> resources = extender.get("managedResources").items().stream()
-                .map(resource -> resource.get("name").text())
+    private static UnknownRule ruleOf(StrictFields extender) {
+        List<String> resources = extender.children("managedResources").stream()
+                .map(resource -> resource.requiredText("name"))
                 .toList();
         return new UnknownRule(
                 "the filter of " + extender.path(),
@@ -81,19 +84,24 @@ final class ConfigurationReader {
                                 .anyMatch(name -> pod.shape().requests().get(name) > 0));
     }
 
-    private static QueueSettings queueSettings(Section root) {
-        Duration initial = seconds(root.get("podInitialBackoffSeconds"), QueueSettings.DEFAULT.initialBackoff());
-        Duration max = seconds(root.get("podMaxBackoffSeconds"), QueueSettings.DEFAULT.maxBackoff());
+    static String warning(StrictFields about, String problem) {
+        return SchedulerConfiguration.KIND + ": " + about.path() + ": " + problem;
+    }
+
+    private static QueueSettings queueSettings(StrictFields root) {
+        Duration initial = seconds(root, "podInitialBackoffSeconds", QueueSettings.DEFAULT.initialBackoff());
+        Duration max = seconds(root, "podMaxBackoffSeconds", QueueSettings.DEFAULT.maxBackoff());
         if (max.compareTo(initial) < 0) {
-            throw root.get("podMaxBackoffSeconds")
-                    .fault("is " + max.toSeconds() + ", but must be at least podInitialBackoffSeconds, "
+            throw root.fault(
+                    "podMaxBackoffSeconds",
+                    "is " + max.toSeconds() + ", but must be at least podInitialBackoffSeconds, "
                             + initial.toSeconds());
         }
         return QueueSettings.DEFAULT.withBackoff(initial, max);
     }
 
-    private static Duration seconds(Section field, Duration fallback) {
-        OptionalInt given = field.number(1, Integer.MAX_VALUE);
+    private static Duration seconds(StrictFields root, String field, Duration fallback) {
+        OptionalInt given = root.integer(field, 1, Integer.MAX_VALUE);
         return given.isPresent() ? Duration.ofSeconds(given.getAsInt()) : fallback;
     }
 }

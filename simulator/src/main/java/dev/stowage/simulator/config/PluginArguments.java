@@ -14,6 +14,7 @@ import dev.stowage.simulator.internal.plugins.tainttoleration.TaintScore;
 import dev.stowage.simulator.internal.plugins.volumebinding.VolumeScore;
 import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.internal.convert.Selectors;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.NodeSelector;
 import dev.stowage.snapshot.model.Selector;
@@ -39,120 +40,122 @@ final class PluginArguments {
     private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
     private static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
-    private final Map<String, Section> byPlugin = new HashMap<>();
+    private final Map<String, StrictFields> byPlugin = new HashMap<>();
     private final Consumer<String> warnings;
 
-    PluginArguments(Section pluginConfig, Consumer<String> warnings) {
+    PluginArguments(List<StrictFields> pluginConfig, Consumer<String> warnings) {
         this.warnings = warnings;
-        for (Section entry : pluginConfig.items()) {
-            String name = entry.withOnly("name", "args").get("name").text();
-            if (byPlugin.put(name, entry.get("args")) != null) {
-                throw entry.fault(name + " has arguments twice");
+        for (StrictFields entry : pluginConfig) {
+            String name = entry.withOnly("name", "args").requiredText("name");
+            if (byPlugin.put(name, entry.child("args")) != null) {
+                throw entry.fault("name", name + " has arguments twice");
             }
             List<String> fields = FIELDS.get(name);
             if (fields == null) {
-                warnings.accept(entry.warning("Stowage knows no arguments of " + name + ", so they are left out"
-                        + Suggestions.didYouMean(name, FIELDS.keySet())));
+                warnings.accept(ConfigurationReader.warning(
+                        entry,
+                        "Stowage knows no arguments of " + name + ", so they are left out"
+                                + Suggestions.didYouMean(name, FIELDS.keySet())));
             } else {
-                entry.get("args")
+                entry.child("args")
                         .withOnly(Stream.concat(fields.stream(), Stream.of("apiVersion", "kind"))
                                 .toList());
             }
         }
     }
 
-    private Section of(String plugin) {
-        return byPlugin.getOrDefault(plugin, new Section(plugin, null));
+    private StrictFields of(String plugin) {
+        return byPlugin.getOrDefault(plugin, StrictFields.open(null));
     }
 
     /** The filters that take arguments. */
     List<FilterPlugin> filters() {
-        Section required = addedAffinity().get(REQUIRED);
+
         return List.of(
                 ResourceArguments.filter(of("NodeResourcesFit")),
-                required.isPresent()
+                addedAffinity().has(REQUIRED)
                         ? new NodeAffinity(new NodeSelector(
-                                required.withOnly("nodeSelectorTerms").get("nodeSelectorTerms").items().stream()
+                                addedAffinity()
+                                        .child(REQUIRED)
+                                        .withOnly("nodeSelectorTerms")
+                                        .children("nodeSelectorTerms")
+                                        .stream()
                                         .map(PluginArguments::term)
                                         .toList()))
                         : new NodeAffinity());
     }
 
     List<ScorePlugin> scores() {
-        Section podAffinity = of("InterPodAffinity");
+        StrictFields podAffinity = of("InterPodAffinity");
         return List.of(
                 new TaintScore(),
-                new NodeAffinityScore(addedAffinity().get(PREFERRED).items().stream()
+                new NodeAffinityScore(addedAffinity().children(PREFERRED).stream()
                         .map(entry -> new NodeRules.Preference(
-                                required(entry.withOnly("weight", "preference").get("weight"), 100),
-                                term(entry.get("preference"))))
+                                required(entry.withOnly("weight", "preference"), "weight", 100),
+                                term(entry.child("preference"))))
                         .toList()),
-                ResourceArguments.score(of("NodeResourcesFit").get("scoringStrategy")),
+                ResourceArguments.score(of("NodeResourcesFit").child("scoringStrategy")),
                 spread(of("PodTopologySpread")),
                 new PodAffinityScore(
-                        podAffinity.get("hardPodAffinityWeight").number(0, 100).orElse(1),
-                        podAffinity.get("ignorePreferredTermsOfExistingPods").isTrue()
+                        podAffinity.integer("hardPodAffinityWeight", 0, 100).orElse(1),
+                        podAffinity.isTrue("ignorePreferredTermsOfExistingPods")
                                 ? PodAffinityScore.Scope.PODS_WITH_PREFERENCES
                                 : PodAffinityScore.Scope.ALL_PODS),
-                new BalancedAllocation(ResourceArguments.resources(
-                        of("NodeResourcesBalancedAllocation").get("resources"), 1)),
+                new BalancedAllocation(ResourceArguments.resources(of("NodeResourcesBalancedAllocation"), 1)),
                 new ImageLocality(),
-                new VolumeScore(volumeStrategy(of("VolumeBinding").get("shape"))));
+                new VolumeScore(volumeStrategy(of("VolumeBinding"))));
     }
 
-    private static ScoringStrategy volumeStrategy(Section shape) {
-        return shape.isPresent()
-                ? ResourceArguments.ratio(shape)
+    private static ScoringStrategy volumeStrategy(StrictFields args) {
+        return args.has("shape")
+                ? ResourceArguments.ratio(args)
                 : new RequestedToCapacityRatio(
                         List.of(new RequestedToCapacityRatio.Point(0, 10), new RequestedToCapacityRatio.Point(100, 0)));
     }
 
     Profile.Preemption preemption() {
-        Section args = of("DefaultPreemption");
-        int percentage = args.get("minCandidateNodesPercentage").number(0, 100).orElse(10);
-        int absolute = args.get("minCandidateNodesAbsolute")
-                .number(0, Integer.MAX_VALUE)
-                .orElse(100);
+        StrictFields args = of("DefaultPreemption");
+        int percentage = args.integer("minCandidateNodesPercentage", 0, 100).orElse(10);
+        int absolute =
+                args.integer("minCandidateNodesAbsolute", 0, Integer.MAX_VALUE).orElse(100);
         if (percentage == 0 && absolute == 0) {
-            throw args.fault("minCandidateNodesPercentage and minCandidateNodesAbsolute cannot both be 0");
+            throw args.fault("minCandidateNodesAbsolute", "cannot be 0 when minCandidateNodesPercentage is 0 too");
         }
         return new Profile.Preemption(percentage, absolute);
     }
 
-    private Section addedAffinity() {
-        return of("NodeAffinity").get("addedAffinity").withOnly(REQUIRED, PREFERRED);
+    private StrictFields addedAffinity() {
+        return of("NodeAffinity").child("addedAffinity").withOnly(REQUIRED, PREFERRED);
     }
 
-    private static NodeSelector.Term term(Section term) {
+    private static NodeSelector.Term term(StrictFields term) {
         return term.withOnly("matchExpressions", "matchFields").convert(NodeSelectorTerm.class, Selectors::term);
     }
 
-    private ScorePlugin spread(Section args) {
-        List<Section> listed = args.get("defaultConstraints").items();
-        if (args.get("defaultingType").oneOf("System", "List").equals("List")) {
+    private ScorePlugin spread(StrictFields args) {
+        List<StrictFields> listed = args.children("defaultConstraints");
+        if (args.oneOf("defaultingType", "System", "List").equals("List")) {
             return new SpreadScore(listed.stream().map(this::constraint).toList());
         }
         if (!listed.isEmpty()) {
-            throw args.get("defaultingType").fault("must be List when there are defaultConstraints");
+            throw args.fault("defaultingType", "must be List when there are defaultConstraints");
         }
         return SpreadScore.SYSTEM_DEFAULTS;
     }
 
     boolean hasHardDefaultSpread() {
-        return of("PodTopologySpread").get("defaultConstraints").items().stream()
-                .anyMatch(PluginArguments::isHard);
+        return of("PodTopologySpread").children("defaultConstraints").stream().anyMatch(PluginArguments::isHard);
     }
 
-    private static boolean isHard(Section constraint) {
+    private static boolean isHard(StrictFields constraint) {
         return constraint
-                .get("whenUnsatisfiable")
-                .oneOf("DoNotSchedule", "ScheduleAnyway")
+                .oneOf("whenUnsatisfiable", "DoNotSchedule", "ScheduleAnyway")
                 .equals("DoNotSchedule");
     }
 
-    private SpreadConstraint constraint(Section entry) {
-        if (entry.get("labelSelector").isPresent()) {
-            throw entry.get("labelSelector").fault("must be left out, since each pod's own is worked out");
+    private SpreadConstraint constraint(StrictFields entry) {
+        if (entry.has("labelSelector")) {
+            throw entry.fault("labelSelector", "must be left out, since each pod's own is worked out");
         }
         entry.withOnly(
                 "topologyKey",
@@ -164,21 +167,21 @@ final class PluginArguments {
                 "matchLabelKeys",
                 "labelSelector");
 
-        if (!entry.get("matchLabelKeys").items().isEmpty()) {
-
-            warnings.accept(entry.get("matchLabelKeys").warning("is left out of a default constraint"));
+        if (entry.has("matchLabelKeys")) {
+            warnings.accept(
+                    ConfigurationReader.warning(entry, "the matchLabelKeys of a default constraint are left out"));
         }
         return new SpreadConstraint(
-                entry.get("topologyKey").text(),
-                required(entry.get("maxSkew"), Integer.MAX_VALUE),
+                entry.requiredText("topologyKey"),
+                required(entry, "maxSkew", Integer.MAX_VALUE),
                 1,
                 Selector.NOTHING,
                 isHard(entry),
-                entry.get("nodeAffinityPolicy").oneOf("Honor", "Ignore").equals("Honor"),
-                entry.get("nodeTaintsPolicy").oneOf("Ignore", "Honor").equals("Honor"));
+                entry.oneOf("nodeAffinityPolicy", "Honor", "Ignore").equals("Honor"),
+                entry.oneOf("nodeTaintsPolicy", "Ignore", "Honor").equals("Honor"));
     }
 
-    private static int required(Section field, int most) {
-        return field.number(1, most).orElseThrow(() -> field.fault("is required"));
+    private static int required(StrictFields entry, String field, int most) {
+        return entry.integer(field, 1, most).orElseThrow(() -> entry.fault(field, "is required"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.stowage.simulator.config;
 
 import dev.stowage.snapshot.internal.Suggestions;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,12 +34,12 @@ final class PluginSets {
     private static final List<String> REFUSING_POINTS =
             List.of(MULTI_POINT, "preEnqueue", "preFilter", "filter", "reserve", "permit");
 
-    private final Section plugins;
+    private final StrictFields plugins;
     private final Set<String> known;
     private final Map<String, Integer> multiPoint;
 
     /** Starts from the default plugins with their weights. */
-    PluginSets(Section plugins, Map<String, Integer> defaults) {
+    PluginSets(StrictFields plugins, Map<String, Integer> defaults) {
         this.plugins = plugins.withOnly(POINTS);
         known = defaults.keySet();
         multiPoint = new LinkedHashMap<>(defaults);
@@ -71,17 +72,20 @@ final class PluginSets {
     /** Reports the plugins that Stowage lacks, and the parts of those that it has that cannot be switched off alone. */
     void check(Set<String> filters, Set<String> scores, Consumer<String> warnings) {
         for (String point : POINTS) {
-            for (Section entry : entries(point, "enabled")) {
-                String name = entry.get("name").text();
+            for (StrictFields entry : entries(point, "enabled")) {
+                String name = entry.requiredText("name");
                 if (!known.contains(name)) {
-                    warnings.accept(entry.warning("Stowage has no plugin " + name
-                            + (REFUSING_POINTS.contains(point)
-                                    ? ", so the profile's pods are not evaluated"
-                                    : ", so answers leave it out")
-                            + Suggestions.didYouMean(name, known)));
+                    warnings.accept(ConfigurationReader.warning(
+                            entry,
+                            "Stowage has no plugin " + name
+                                    + (REFUSING_POINTS.contains(point)
+                                            ? ", so the profile's pods are not evaluated"
+                                            : ", so answers leave it out")
+                                    + Suggestions.didYouMean(name, known)));
                 } else if ((point.equals("filter") && !filters.contains(name))
                         || (point.equals("score") && !scores.contains(name))) {
-                    warnings.accept(entry.warning("Stowage has no " + point + " of " + name + ", so it is left out"));
+                    warnings.accept(ConfigurationReader.warning(
+                            entry, "Stowage has no " + point + " of " + name + ", so it is left out"));
                 }
             }
             Set<String> running = switch (point) {
@@ -90,15 +94,17 @@ final class PluginSets {
                 case "preScore" -> at("score", scores).keySet();
                 default -> Set.of();
             };
-            for (Section entry : entries(point, "disabled")) {
-                String name = entry.get("name").text();
+            for (StrictFields entry : entries(point, "disabled")) {
+                String name = entry.requiredText("name");
                 if (!name.equals(ALL) && !known.contains(name)) {
-                    warnings.accept(entry.warning(
+                    warnings.accept(ConfigurationReader.warning(
+                            entry,
                             "Stowage has no plugin " + name + " to disable" + Suggestions.didYouMean(name, known)));
                 } else if (running.stream()
                         .anyMatch(other -> (name.equals(ALL) || name.equals(other))
                                 && !enabled(point).containsKey(other))) {
-                    warnings.accept(entry.warning(
+                    warnings.accept(ConfigurationReader.warning(
+                            entry,
                             running.contains("SchedulingGates")
                                     ? "scheduling gates always hold their pods back"
                                     : "a plugin's " + point + " cannot be switched off alone, so it still runs"));
@@ -109,10 +115,10 @@ final class PluginSets {
 
     private Map<String, Integer> enabled(String point) {
         Map<String, Integer> weights = new LinkedHashMap<>();
-        for (Section entry : entries(point, "enabled")) {
-            int weight = entry.get("weight").number(0, Integer.MAX_VALUE).orElse(1);
-            if (weights.put(entry.get("name").text(), Math.max(1, weight)) != null) {
-                throw entry.fault(entry.get("name").text() + " is enabled twice");
+        for (StrictFields entry : entries(point, "enabled")) {
+            int weight = entry.integer("weight", 0, Integer.MAX_VALUE).orElse(1);
+            if (weights.put(entry.requiredText("name"), Math.max(1, weight)) != null) {
+                throw entry.fault("name", entry.requiredText("name") + " is enabled twice");
             }
         }
         return weights;
@@ -120,12 +126,12 @@ final class PluginSets {
 
     private boolean isDisabled(String point, String name) {
         return entries(point, "disabled").stream()
-                .map(entry -> entry.get("name").text())
+                .map(entry -> entry.requiredText("name"))
                 .anyMatch(disabled -> disabled.equals(name) || disabled.equals(ALL));
     }
 
-    private List<Section> entries(String point, String list) {
-        return plugins.get(point).withOnly("enabled", "disabled").get(list).items().stream()
+    private List<StrictFields> entries(String point, String list) {
+        return plugins.child(point).withOnly("enabled", "disabled").children(list).stream()
                 .map(entry -> entry.withOnly("name", "weight"))
                 .toList();
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.framework.FilterPlugin;
 import dev.stowage.simulator.framework.ScorePlugin;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -23,15 +24,15 @@ final class ProfileReader {
     private static final Map<String, Integer> WEIGHTS =
             Map.of("TaintToleration", 3, "NodeAffinity", 2, "PodTopologySpread", 2, "InterPodAffinity", 2);
 
-    private final Section profile;
+    private final StrictFields profile;
     private final PluginArguments arguments;
     private final PluginSets sets;
     private final Map<String, FilterPlugin> filters = new LinkedHashMap<>();
     private final Map<String, ScorePlugin> scores = new LinkedHashMap<>();
 
-    ProfileReader(Section profile, Consumer<String> warnings) {
+    ProfileReader(StrictFields profile, Consumer<String> warnings) {
         this.profile = profile.withOnly("schedulerName", "percentageOfNodesToScore", "plugins", "pluginConfig");
-        arguments = new PluginArguments(profile.get("pluginConfig"), warnings);
+        arguments = new PluginArguments(profile.children("pluginConfig"), warnings);
         Stream.concat(SchedulerPluginRunner.withDefaultPlugins().filters().stream(), arguments.filters().stream())
                 .forEach(filter -> filters.put(filter.name(), filter));
         arguments.scores().forEach(score -> scores.put(score.name(), score));
@@ -39,7 +40,7 @@ final class ProfileReader {
         Stream.of(filters.keySet(), scores.keySet(), Set.of(PREEMPTION), ALWAYS_ON)
                 .flatMap(Collection::stream)
                 .forEach(name -> defaults.put(name, WEIGHTS.getOrDefault(name, 1)));
-        sets = new PluginSets(profile.get("plugins"), defaults);
+        sets = new PluginSets(profile.child("plugins"), defaults);
         sets.check(filters.keySet(), scores.keySet(), warnings);
     }
 
@@ -47,7 +48,7 @@ final class ProfileReader {
     static Profile withStrategy(String type) {
         Map<String, ?> fit =
                 Map.of("name", "NodeResourcesFit", "args", Map.of("scoringStrategy", Map.of("type", type)));
-        return new ProfileReader(Section.root(Map.of("pluginConfig", List.of(fit))), warning -> {})
+        return new ProfileReader(StrictFields.open(Map.of("pluginConfig", List.of(fit))), warning -> {})
                 .profile(OptionalInt.empty());
     }
 
@@ -65,7 +66,7 @@ final class ProfileReader {
 
     /** The profile's own percentage, if it has one, replaces that of the whole configuration. Zero means adaptive. */
     Profile profile(OptionalInt sharedPercentage) {
-        int percentage = profile.get("percentageOfNodesToScore").number(0, 100).orElse(sharedPercentage.orElse(0));
+        int percentage = profile.integer("percentageOfNodesToScore", 0, 100).orElse(sharedPercentage.orElse(0));
         return new Profile(
                 sets.at("score", scores.keySet()).entrySet().stream()
                         .map(entry -> new Profile.Score(requireNonNull(scores.get(entry.getKey())), entry.getValue()))

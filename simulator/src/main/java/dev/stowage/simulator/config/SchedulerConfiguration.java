@@ -3,6 +3,7 @@ package dev.stowage.simulator.config;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.framework.ScorePlugin;
 import dev.stowage.simulator.queue.QueueSettings;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.internal.read.DumpReader;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.PodInfo;
@@ -75,7 +76,7 @@ public final class SchedulerConfiguration {
             if (!KIND.equals(object.getKind())) {
                 throw new InputException("must be " + KIND + ", not " + object.getKind()).inField("kind");
             }
-            return ConfigurationReader.read(Section.root(object.getAdditionalProperties()));
+            return ConfigurationReader.read(StrictFields.open(object.getAdditionalProperties()));
         } catch (InputException problem) {
             throw problem.inObject(KIND);
         }

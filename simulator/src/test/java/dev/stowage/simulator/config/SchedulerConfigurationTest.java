@@ -185,13 +185,13 @@ class SchedulerConfigurationTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            profile: [] | profile: is not a field here; did you mean "profiles"?
+            profile: [] | profile: unknown field; did you mean "profiles"?
             profiles: {} | profiles: must be a list
             percentageOfNodesToScore: 101 | percentageOfNodesToScore: must be a whole number from 0 to 100
             podInitialBackoffSeconds: 20 | podMaxBackoffSeconds: is 10, but must be at least
             profiles: [{schedulerName: a}, {}] | profiles[1].schedulerName: is required
             profiles: [{schedulerName: a}, {schedulerName: a}] | profiles[1].schedulerName: another profile
-            profiles: [{plugins: {score: {enabled: [{name: ImageLocality, weight: x}]}}}] | profiles[0].plugins.score.enabled[0].weight: must be a whole number
+            profiles: [{plugins: {score: {enabled: [{name: ImageLocality, weight: x}]}}}] | profiles[0].plugins.score.enabled[0].weight: "x" is not a number
             profiles: [{pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: Most}}}]}] | profiles[0].pluginConfig[0].args.scoringStrategy.type: "Most" is not one of
             profiles: [{pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: RequestedToCapacityRatio}}}]}] | profiles[0].pluginConfig[0].args.scoringStrategy.requestedToCapacityRatio.shape: needs at least one point
             profiles: [{pluginConfig: [{name: NodeAffinity, args: {addedAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {matchExpressions: [{key: a, operator: Is}]}}]}}}]}] | profiles[0].pluginConfig[0].args.addedAffinity.preferredDuringSchedulingIgnoredDuringExecution[0].preference.matchExpressions[0].operator: "Is" is not one of

@@ -1,11 +1,11 @@
 package dev.stowage.estimator.internal.karpenter;
 
-import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.internal.convert.Timestamps;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeSpec;

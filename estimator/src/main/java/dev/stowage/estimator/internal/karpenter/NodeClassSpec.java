@@ -1,11 +1,11 @@
 package dev.stowage.estimator.internal.karpenter;
 
-import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.estimator.internal.machines.NodeSetup;
 import dev.stowage.estimator.internal.machines.NodeSetup.Flavour;
 import dev.stowage.estimator.internal.machines.NodeSetup.Kubelet;
 import dev.stowage.estimator.internal.machines.NodeSetup.Threshold;
 import dev.stowage.snapshot.input.Declaration;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.model.Quantity;
 import java.util.List;
 import java.util.Locale;

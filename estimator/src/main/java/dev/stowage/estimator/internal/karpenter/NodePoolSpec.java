@@ -1,9 +1,9 @@
 package dev.stowage.estimator.internal.karpenter;
 
-import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Quantity;
 import dev.stowage.snapshot.model.Requirement;

@@ -4,7 +4,6 @@ import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Quantity;
 import dev.stowage.snapshot.model.Resources;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import java.util.HashMap;
 import java.util.Map;
 
 /** Reads a PodMetrics object. */
@@ -14,13 +13,9 @@ public final class PodUsage {
     /** What its containers use together. */
     public static Resources of(GenericKubernetesResource metrics) {
         Resources sum = Resources.NONE;
-        for (GenericKubernetesResource container :
-                new CustomFields(metrics).list("containers", GenericKubernetesResource.class)) {
-            Map<String, Quantity> usage = new HashMap<>();
-            if (new CustomFields(container).at("usage") instanceof Map<?, ?> amounts) {
-                amounts.forEach((name, amount) -> usage.put(
-                        String.valueOf(name), Fields.in("containers", () -> Quantity.parse(String.valueOf(amount)))));
-            }
+        for (StrictFields container :
+                StrictFields.open(metrics.getAdditionalProperties()).children("containers")) {
+            Map<String, Quantity> usage = container.entries("usage", amount -> Quantity.parse(amount.toString()));
             try {
                 sum = sum.plus(Resources.of(usage));
             } catch (ArithmeticException overflow) {

@@ -1,9 +1,9 @@
 package dev.stowage.snapshot.internal.kinds;
 
 import dev.stowage.snapshot.input.UnevaluatedObject;
-import dev.stowage.snapshot.internal.convert.CustomFields;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.model.ObjectKey;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -116,7 +116,7 @@ public final class UnreadObjects {
         return kind.is(Kind.Trait.WORKLOAD)
                 && kind.is(Kind.Trait.OPTIONAL)
                 && object instanceof GenericKubernetesResource custom
-                && new CustomFields(custom).at("spec.workloadRef") != null;
+                && StrictFields.specOf(custom).has("workloadRef");
     }
 
     /** Whether the object is the manifest of a Helm or Argo CD hook that only a test, a deletion, a failure or a rollback runs. */

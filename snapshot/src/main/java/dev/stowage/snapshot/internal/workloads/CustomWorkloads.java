@@ -1,9 +1,8 @@
 package dev.stowage.snapshot.internal.workloads;
 
 import dev.stowage.snapshot.internal.convert.CountOrPercent;
-import dev.stowage.snapshot.internal.convert.CustomFields;
-import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Selectors;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec.Template;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.Selector;
@@ -11,93 +10,97 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** Converts the workloads of Argo Rollouts, OpenShift and OpenKruise. Their pauses for a person or an analysis are taken to end. */
 public final class CustomWorkloads {
-    private static final String ROLLING = "spec.updateStrategy.rollingUpdate";
 
     private CustomWorkloads() {}
 
     /** A canary behind a traffic router keeps all its stable pods to the end, unless it scales them with the traffic. */
     public static WorkloadSpec argoRollout(GenericKubernetesResource object) {
-        CustomFields fields = new CustomFields(object);
-        boolean keepsOld = fields.at("spec.strategy.blueGreen") != null
-                || (fields.at("spec.strategy.canary.trafficRouting") != null
-                        && !isTrue(fields, "spec.strategy.canary.dynamicStableScale"));
+        StrictFields spec = StrictFields.specOf(object);
+        StrictFields canary = spec.child("strategy").child("canary");
+        boolean keepsOld = spec.child("strategy").has("blueGreen")
+                || (canary.has("trafficRouting") && !canary.isTrue("dynamicStableScale"));
         UpdateStrategy strategy = keepsOld
                 ? UpdateStrategy.of(UpdateStrategy.Type.BLUE_GREEN)
-                : rolling(fields, "spec.strategy.canary", UpdateStrategy.QUARTER, UpdateStrategy.QUARTER);
-        return of(fields, selector(fields), OptionalInt.empty(), strategy, "spec.paused");
+                : rolling(canary, UpdateStrategy.QUARTER, UpdateStrategy.QUARTER);
+        return of(object, selector(spec), OptionalInt.empty(), unlessPaused(spec, strategy));
     }
 
     public static WorkloadSpec deploymentConfig(GenericKubernetesResource object) {
-        CustomFields fields = new CustomFields(object);
-        Map<String, String> labels = new HashMap<>();
-        if (fields.at("spec.selector") instanceof Map<?, ?> selector) {
-            selector.forEach((key, value) -> labels.put(String.valueOf(key), String.valueOf(value)));
-        }
-        UpdateStrategy strategy = "Recreate".equals(fields.at("spec.strategy.type"))
+        StrictFields spec = StrictFields.specOf(object);
+        StrictFields given = spec.child("strategy");
+        UpdateStrategy strategy = given.text("type").equals("Recreate")
                 ? UpdateStrategy.of(UpdateStrategy.Type.RECREATE)
-                : rolling(fields, "spec.strategy.rollingParams", UpdateStrategy.QUARTER, UpdateStrategy.QUARTER);
-        return of(fields, Selector.of(Labels.of(labels)), OptionalInt.empty(), strategy, "spec.paused");
+                : rolling(given.child("rollingParams"), UpdateStrategy.QUARTER, UpdateStrategy.QUARTER);
+        Selector selector = Selector.of(Labels.of(spec.entries("selector", Object::toString)));
+        return of(object, selector, OptionalInt.empty(), unlessPaused(spec, strategy));
     }
 
     public static WorkloadSpec cloneSet(GenericKubernetesResource object) {
-        CustomFields fields = new CustomFields(object);
-        UpdateStrategy strategy =
-                rolling(fields, "spec.updateStrategy", CountOrPercent.ZERO, CountOrPercent.percent(20));
-        return of(fields, selector(fields), OptionalInt.empty(), strategy, "spec.updateStrategy.paused");
+        StrictFields spec = StrictFields.specOf(object);
+        StrictFields given = spec.child("updateStrategy");
+        UpdateStrategy strategy = rolling(given, CountOrPercent.ZERO, CountOrPercent.percent(20));
+        return of(object, selector(spec), OptionalInt.empty(), unlessPaused(given, strategy));
     }
 
     public static WorkloadSpec statefulSet(GenericKubernetesResource object) {
-        CustomFields fields = new CustomFields(object);
-        int first = Fields.count("spec.ordinals.start", fields.get("spec.ordinals.start", Integer.class))
-                .orElse(0);
-        return of(fields, selector(fields), OptionalInt.of(first), oneByOne(fields), ROLLING + ".paused");
+        StrictFields spec = StrictFields.specOf(object);
+        int first = spec.child("ordinals").count("start").orElse(0);
+        return of(object, selector(spec), OptionalInt.of(first), oneByOne(spec.child("updateStrategy")));
     }
 
     public static WorkloadSpec daemonSet(GenericKubernetesResource object) {
-        CustomFields fields = new CustomFields(object);
-        return of(fields, selector(fields), OptionalInt.empty(), oneByOne(fields), ROLLING + ".paused");
+        StrictFields spec = StrictFields.specOf(object);
+        return of(object, selector(spec), OptionalInt.empty(), oneByOne(spec.child("updateStrategy")));
     }
 
-    private static UpdateStrategy oneByOne(CustomFields fields) {
-        return "OnDelete".equals(fields.at("spec.updateStrategy.type"))
+    private static UpdateStrategy oneByOne(StrictFields given) {
+        StrictFields rolling = given.child("rollingUpdate");
+        return given.text("type").equals("OnDelete")
                 ? UpdateStrategy.ON_DELETE
-                : rolling(fields, ROLLING, CountOrPercent.ZERO, CountOrPercent.ONE);
+                : unlessPaused(rolling, rolling(rolling, CountOrPercent.ZERO, CountOrPercent.ONE));
     }
 
-    private static UpdateStrategy rolling(
-            CustomFields fields, String path, CountOrPercent surge, CountOrPercent unavailable) {
+    private static UpdateStrategy rolling(StrictFields given, CountOrPercent surge, CountOrPercent unavailable) {
         return UpdateStrategy.rolling(
-                        path, fields.at(path + ".maxSurge"), surge, fields.at(path + ".maxUnavailable"), unavailable)
-                .keeping(path, fields.at(path + ".partition"), false);
+                        given.path(), valueOf(given, "maxSurge"), surge, valueOf(given, "maxUnavailable"), unavailable)
+                .keeping(given.path(), valueOf(given, "partition"), false);
+    }
+
+    private static @Nullable Object valueOf(StrictFields given, String name) {
+        return given.get(name, value -> value).orElse(null);
+    }
+
+    private static UpdateStrategy unlessPaused(StrictFields given, UpdateStrategy strategy) {
+        return given.isTrue("paused") ? UpdateStrategy.of(UpdateStrategy.Type.PAUSED) : strategy;
     }
 
     private static WorkloadSpec of(
-            CustomFields fields,
-            Selector selector,
-            OptionalInt firstOrdinal,
-            UpdateStrategy strategy,
-            String pausedField) {
+            GenericKubernetesResource object, Selector selector, OptionalInt firstOrdinal, UpdateStrategy strategy) {
+        StrictFields spec = StrictFields.specOf(object);
+        List<PersistentVolumeClaim> claims = spec.children("volumeClaimTemplates").stream()
+                .map(claim -> claim.convert(PersistentVolumeClaim.class, bound -> bound))
+                .toList();
+        Template template = Template.of(
+                object,
+                "spec.template",
+                spec.bound("template", PodTemplateSpec.class).orElse(null));
         return WorkloadSpec.of(
-                fields.object(),
+                object,
                 selector,
-                Fields.count("spec.replicas", fields.get("spec.replicas", Integer.class)),
-                Template.of(fields.object(), "spec.template", fields.get("spec.template", PodTemplateSpec.class))
-                        .with(firstOrdinal, fields.list("spec.volumeClaimTemplates", PersistentVolumeClaim.class)),
-                isTrue(fields, pausedField) ? UpdateStrategy.of(UpdateStrategy.Type.PAUSED) : strategy,
+                spec.integer("replicas", 0, Integer.MAX_VALUE),
+                template.with(firstOrdinal, claims),
+                strategy,
                 null);
     }
 
-    private static Selector selector(CustomFields fields) {
-        return Selectors.labelSelector("spec.selector", fields.get("spec.selector", LabelSelector.class));
-    }
-
-    private static boolean isTrue(CustomFields fields, String path) {
-        return Fields.isTrue(fields.get(path, Boolean.class));
+    private static Selector selector(StrictFields spec) {
+        return Selectors.labelSelector(
+                "spec.selector", spec.bound("selector", LabelSelector.class).orElse(null));
     }
 }

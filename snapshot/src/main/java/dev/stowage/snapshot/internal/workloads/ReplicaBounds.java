@@ -1,8 +1,8 @@
 package dev.stowage.snapshot.internal.workloads;
 
-import dev.stowage.snapshot.internal.convert.CustomFields;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.ObjectId;
 import dev.stowage.snapshot.internal.state.ObjectTables;
@@ -10,7 +10,6 @@ import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /**
@@ -22,26 +21,22 @@ public record ReplicaBounds(ObjectId target, int min, int max, boolean scalesFro
     private static final String PAUSED_AT = "autoscaling.keda.sh/paused-replicas";
 
     public static ReplicaBounds ofHpa(GenericKubernetesResource object) {
-        CustomFields fields = new CustomFields(object);
-        int min = count(fields, "spec.minReplicas").orElse(1);
-        int max = Fields.required("spec.maxReplicas", fields.get("spec.maxReplicas", Integer.class));
-        return new ReplicaBounds(targetOf(fields), min, atLeast(min, "spec.maxReplicas", max), false);
+        StrictFields spec = StrictFields.specOf(object);
+        int min = spec.count("minReplicas").orElse(1);
+        int max = spec.count("maxReplicas").orElseThrow(() -> spec.fault("maxReplicas", "is required"));
+        return new ReplicaBounds(targetOf(object), min, atLeast(min, "spec.maxReplicas", max), false);
     }
 
     public static ReplicaBounds ofKeda(GenericKubernetesResource object) {
-        CustomFields fields = new CustomFields(object);
         String paused =
                 Fields.text(Fields.map(Metadata.of(object).getAnnotations()).get(PAUSED_AT));
         if (paused.matches("\\d{1,9}")) {
-            return new ReplicaBounds(targetOf(fields), Integer.parseInt(paused), Integer.parseInt(paused), true);
+            return new ReplicaBounds(targetOf(object), Integer.parseInt(paused), Integer.parseInt(paused), true);
         }
-        int min = count(fields, "spec.minReplicaCount").orElse(0);
-        int max = count(fields, "spec.maxReplicaCount").orElse(100);
-        return new ReplicaBounds(targetOf(fields), min, atLeast(min, "spec.maxReplicaCount", max), true);
-    }
-
-    private static OptionalInt count(CustomFields fields, String field) {
-        return Fields.count(field, fields.get(field, Integer.class));
+        StrictFields spec = StrictFields.specOf(object);
+        int min = spec.count("minReplicaCount").orElse(0);
+        int max = spec.count("maxReplicaCount").orElse(100);
+        return new ReplicaBounds(targetOf(object), min, atLeast(min, "spec.maxReplicaCount", max), true);
     }
 
     private static int atLeast(int min, String field, int max) {
@@ -51,10 +46,11 @@ public record ReplicaBounds(ObjectId target, int min, int max, boolean scalesFro
         return max;
     }
 
-    private static ObjectId targetOf(CustomFields fields) {
-        String name = Fields.required("spec.scaleTargetRef.name", fields.get("spec.scaleTargetRef.name", String.class));
-        String kind = Fields.text(fields.get("spec.scaleTargetRef.kind", String.class), "Deployment");
-        return new ObjectId(kind, new ObjectKey(Metadata.key(fields.object()).namespace(), name));
+    private static ObjectId targetOf(GenericKubernetesResource object) {
+        StrictFields target = StrictFields.specOf(object).child("scaleTargetRef");
+        return new ObjectId(
+                Fields.text(target.text("kind"), "Deployment"),
+                new ObjectKey(Metadata.key(object).namespace(), target.requiredText("name")));
     }
 
     /** A ScaledObject comes before the HorizontalPodAutoscaler that KEDA makes from it. */

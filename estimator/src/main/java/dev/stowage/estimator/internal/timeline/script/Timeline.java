@@ -1,12 +1,12 @@
 package dev.stowage.estimator.internal.timeline.script;
 
 import dev.stowage.estimator.internal.Durations;
-import dev.stowage.estimator.internal.StrictFields;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.input.UnevaluatedObject;
 import dev.stowage.snapshot.internal.Suggestions;
 import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.internal.kinds.EntryConverter;
 import dev.stowage.snapshot.internal.kinds.Kind;
 import dev.stowage.snapshot.internal.kinds.Kinds;

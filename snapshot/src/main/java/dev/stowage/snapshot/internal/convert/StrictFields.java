@@ -1,20 +1,27 @@
-package dev.stowage.estimator.internal;
+package dev.stowage.snapshot.internal.convert;
 
 import dev.stowage.snapshot.internal.Suggestions;
-import dev.stowage.snapshot.internal.convert.Fields;
+import dev.stowage.snapshot.internal.read.DumpReader;
 import dev.stowage.snapshot.model.InputException;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A mapping in an object that has no fabric8 type. In Stowage's own kinds an unknown field is an error; other projects' are {@link #open}. */
+/**
+ * A mapping in an object that has no fabric8 type. Every error names its field's path.
+ * In Stowage's own kinds and the scheduler's an unknown field is an error; other projects' are {@link #open}.
+ */
 public final class StrictFields {
     private final Map<?, ?> fields;
 
@@ -65,17 +72,75 @@ public final class StrictFields {
 
     /** Null is an empty mapping. */
     public static StrictFields of(@Nullable Object value, String... known) {
-        Map<?, ?> fields = mapping(value);
+        return open(value).withOnly(List.of(known));
+    }
+
+    /** The open mapping at a custom resource's {@code spec}. */
+    public static StrictFields specOf(GenericKubernetesResource object) {
+        return open(object.getAdditionalProperties()).child("spec");
+    }
+
+    /** Refuses any other field. */
+    public StrictFields withOnly(Collection<String> known) {
         for (String name :
                 new TreeSet<>(fields.keySet().stream().map(String::valueOf).toList())) {
-            if (!List.of(known).contains(name)) {
-                String hint = Suggestions.didYouMean(name, List.of(known));
-                throw new InputException("unknown field"
-                                + (hint.isEmpty() ? "; the fields are " + String.join(", ", known) : hint))
-                        .inField(name);
+            if (!known.contains(name)) {
+                String hint = Suggestions.didYouMean(name, known);
+                throw fault(
+                        name,
+                        "unknown field" + (hint.isEmpty() ? "; the fields are " + String.join(", ", known) : hint));
             }
         }
-        return new StrictFields(fields, "");
+        return this;
+    }
+
+    public StrictFields withOnly(String... known) {
+        return withOnly(List.of(known));
+    }
+
+    /** Where this mapping is in its object, such as {@code profiles[0].plugins}. */
+    public String path() {
+        return path.isEmpty() ? "" : path.substring(0, path.length() - 1);
+    }
+
+    public InputException fault(String name, String problem) {
+        return new InputException(problem).inField(path + name);
+    }
+
+    public boolean has(String name) {
+        return fields.get(name) != null;
+    }
+
+    /** The open mappings of a list, which may be absent. */
+    public List<StrictFields> children(String name) {
+        List<Map<?, ?>> items =
+                this.<Map<?, ?>>list(name, StrictFields::mapping).orElse(List.of());
+        return IntStream.range(0, items.size())
+                .mapToObj(i -> new StrictFields(items.get(i), path + name + "[" + i + "]."))
+                .toList();
+    }
+
+    public String requiredText(String name) {
+        return Fields.required(path + name, text(name));
+    }
+
+    /** One of the choices; the first if the field is absent. */
+    public String oneOf(String name, String... choices) {
+        return has(name) ? Fields.oneOf(path + name, text(name), choices) : choices[0];
+    }
+
+    public boolean isTrue(String name) {
+        return bound(name, Boolean.class).orElse(false);
+    }
+
+    /** A field as a fabric8 type or a scalar, read as in a file. */
+    public <T> Optional<T> bound(String name, Class<T> type) {
+        return get(name, value -> DumpReader.bind(value, type));
+    }
+
+    /** This mapping as a fabric8 type, converted. */
+    public <T, R> R convert(Class<T> type, Function<T, R> conversion) {
+        return Fields.in(path(), () -> conversion.apply(DumpReader.bind(fields, type)));
     }
 
     public static Map<?, ?> mapping(@Nullable Object value) {
@@ -113,6 +178,14 @@ public final class StrictFields {
 
     public Optional<Integer> integer(String name) {
         return get(name, value -> whole(number(value)));
+    }
+
+    public OptionalInt integer(String name, int least, int most) {
+        int number = integer(name).orElse(least);
+        if (number < least || number > most) {
+            throw fault(name, "must be a whole number from " + least + " to " + most + ", not " + number);
+        }
+        return has(name) ? OptionalInt.of(number) : OptionalInt.empty();
     }
 
     private static BigDecimal number(Object value) {
