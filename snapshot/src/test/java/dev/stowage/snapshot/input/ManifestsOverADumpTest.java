@@ -3,6 +3,7 @@ package dev.stowage.snapshot.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stowage.snapshot.model.NodeSelector;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.storage.VolumeClaim;
@@ -253,5 +254,125 @@ class ManifestsOverADumpTest {
         assertThat(read(record, record).pendingPods()).isEmpty();
         assertThatThrownBy(() -> read(record, record.replace("replicas: 2", "replicas: 9")))
                 .hasMessageEndingWith("remove its metadata.uid");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            argoproj.io/v1alpha1    | Rollout          | strategy: {canary: {}}                               | 4 | 0
+            argoproj.io/v1alpha1    | Rollout          | paused: true                                         | 3 | 1
+            apps.openshift.io/v1    | DeploymentConfig | strategy: {type: Recreate}                           | 4 | 0
+            apps.kruise.io/v1alpha1 | CloneSet         | updateStrategy: {partition: 1}                       | 3 | 1
+            apps.kruise.io/v1beta1  | StatefulSet      | ''                                                   | 4 | 0
+            apps.kruise.io/v1beta1  | StatefulSet      | updateStrategy: {type: OnDelete}                     | 3 | 1
+            """)
+    void anotherProjectsWorkloadRollsOutByItsStrategy(
+            String version, String kind, String strategy, int pending, int kept) {
+        String type = "apiVersion: " + version + ", kind: " + kind;
+        Cluster cluster = read(
+                running("labels: {app: web}, ownerReferences: [{" + type + ", name: web, controller: true}]", ONE_CORE),
+                web(type, "uid: w", "replicas: 1", ONE_CORE),
+                web(type, "", "replicas: 4, " + strategy, ONE_CORE.replace("app", "newer")));
+
+        assertThat(cluster.pendingPods()).hasSize(pending);
+        assertThat(cluster.snapshot().nodeInfo("n1").pods()).hasSize(kept);
+    }
+
+    @Test
+    void manifestsWithOneGenerateNameAreSeveralObjects() {
+        String job = web("apiVersion: batch/v1, kind: Job", "", "", ONE_CORE)
+                .replace("name: web,", "generateName: migrate-");
+
+        assertThat(read(job, job).pendingPods())
+                .extracting(PodInfo::name)
+                .containsExactly("migrate-new1-1", "migrate-new2-1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Complete, 0", "Failed, 0", "Suspended, 1"})
+    void aFinishedJobThatIsAppliedAgainStaysFinished(String condition, int pods) {
+        String job = "apiVersion: batch/v1, kind: Job";
+        String record = web(
+                job + ", status: {conditions: [{type: " + condition + ", status: 'True'}]}", "uid: j", "", ONE_CORE);
+
+        assertThat(read(record, web(job, "", "", ONE_CORE)).pendingPods()).hasSize(pods);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MIN, 1", "MAX, 6"})
+    void everyAutoscaledWorkloadCanBeSetToOneEndOfItsRange(HpaBound end, int added) {
+        Cluster cluster = read(
+                Cluster.loader().withHpasAt(end),
+                running(OF_DEPLOYMENT, ONE_CORE),
+                web(DEPLOYMENT, "uid: w", "", ONE_CORE),
+                "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: a, uid: a}, spec: {scaleTargetRef: {kind: Deployment, name: web}, minReplicas: 2, maxReplicas: 7}}");
+
+        assertThat(cluster.pendingPods()).hasSize(added);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            type: Container, min: {cpu: 2}                                       | requests less cpu than the minimum of 2
+            type: Container, max: {cpu: 500m}                                    | asks for more cpu than the maximum of 0.5
+            type: Container, default: {cpu: 500m}                                | requests more cpu than its default limit of 0.5
+            type: Container, default: {cpu: 4}, maxLimitRequestRatio: {cpu: 2}   | needs a cpu limit of at most 2 times its request
+            type: Pod, max: {cpu: 8}                                             | the pod has no cpu limit, and the maximum is 8
+            """)
+    void aLimitRangeRefusesAPodOutsideItsBounds(String limit, String reason) {
+        Cluster cluster = read(
+                "{apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{" + limit + "}]}}",
+                web(DEPLOYMENT, "", "", ONE_CORE));
+
+        assertThat(cluster.pendingPods()).isEmpty();
+        assertThat(cluster.refused())
+                .map(RefusedPods::reason)
+                .singleElement()
+                .asString()
+                .endsWith(reason);
+    }
+
+    @Test
+    void whatAdmissionAddedToARunningPodCarriesOverToANewTemplate() {
+        String injected = """
+            schedulerName: batch, tolerations: [{key: gpu, operator: Exists}],
+            containers: [{name: main, image: app, resources: {requests: {cpu: 2}}}, {name: proxy, resources: {requests: {cpu: 750m}}}]""";
+
+        PodInfo pod = read(
+                        running(OF_DEPLOYMENT, injected),
+                        web(DEPLOYMENT, "uid: w", "", ONE_CORE),
+                        web(DEPLOYMENT, "", "", ONE_CORE.replace("app", "newer")))
+                .pendingPods()
+                .get(0);
+
+        assertThat(pod.held().milliCpu()).isEqualTo(2750);
+        assertThat(pod.shape().schedulerName()).isEqualTo("batch");
+        assertThat(pod.shape().nodeRules().tolerations())
+                .anyMatch(toleration -> toleration.key().equals("gpu"));
+    }
+
+    @Test
+    void aShrunkPodReturnsAtFullSizeAndOnTheNodeThatItsTemplateNames() {
+        PodInfo successor = successorIn(read(
+                running(OF_DEPLOYMENT, ONE_CORE),
+                web(DEPLOYMENT, "uid: w", "", "nodeName: n1, " + ONE_CORE.replace("1", "3"))));
+
+        assertThat(successor.held().milliCpu()).isEqualTo(3000);
+        assertThat(successor.shape().nodeRules().required()).isEqualTo(NodeSelector.ofName("n1"));
+    }
+
+    @Test
+    void aBudgetIsComputedAgainAfterAScaleDown() {
+        String[] dump = {
+            running(OF_DEPLOYMENT, ONE_CORE),
+            running(OF_DEPLOYMENT, ONE_CORE).replace("web-0", "web-1"),
+            web(DEPLOYMENT, "uid: w", "replicas: 2", ONE_CORE),
+            "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b, uid: b}, spec: {selector: {matchLabels: {app: web}}, minAvailable: 1}, status: {disruptionsAllowed: 1, currentHealthy: 2, desiredHealthy: 1}}"
+        };
+
+        assertThat(read(dump).budgets().get(0).disruptionsAllowed()).isEqualTo(1);
+        assertThat(read(Cluster.loader().scaling("Deployment", ObjectKey.parse("web"), 1), dump)
+                        .budgets()
+                        .get(0)
+                        .disruptionsAllowed())
+                .isZero();
     }
 }
