@@ -139,16 +139,11 @@ public final class PodScheduler {
         start %= nodes.size();
         for (int seen = 0; seen < nodes.size() && feasible.size() < wanted; ) {
             int position = start;
-            int knownFull = Math.min(full.nextClearBit(position) - position, nodes.size() - seen);
-            seen += Math.max(1, knownFull);
-            start = (position + Math.max(1, knownFull)) % nodes.size();
-            if (knownFull > 0) {
-                continue;
-            }
+            int passed = fullNodesFrom(position, Math.min(nodes.size(), position + nodes.size() - seen));
+            seen += Math.max(1, passed);
+            start = (position + Math.max(1, passed)) % nodes.size();
             NodeInfo node = nodes.get(position);
-            if (isFull(node, needed)) {
-                full.set(position);
-            } else if (candidates.test(node)) {
+            if (passed == 0 && candidates.test(node)) {
                 Verdict verdict = cycle.filter(node);
                 if (verdict.fits()) {
                     addFeasible(node, position);
@@ -183,10 +178,20 @@ public final class PodScheduler {
         fullFor = needed;
     }
 
-    private static boolean isFull(NodeInfo node, Resources needed) {
-        return exceeds(needed.milliCpu(), node.freeMilliCpu())
-                || exceeds(needed.memory(), node.freeMemory())
-                || exceeds(needed.pods(), node.freePods());
+    /** How many nodes in a row are plainly full, from one position up to another. */
+    private int fullNodesFrom(int from, int to) {
+        long pods = fullFor.pods();
+        long milliCpu = fullFor.milliCpu();
+        long memory = fullFor.memory();
+        int end = Math.min(to, full.nextClearBit(from));
+        for (; end < to; end++) {
+            NodeInfo node = searched.get(end);
+            if (!exceeds(milliCpu, node.freeMilliCpu()) && !exceeds(memory, node.freeMemory()) && !exceeds(pods, node.freePods())) {
+                break;
+            }
+        }
+        full.set(from, end);
+        return end - from;
     }
 
     private static boolean exceeds(long needed, long free) {
