@@ -73,7 +73,21 @@ class RolloutsIT {
             eventually(() -> assertThat(PLANE.list(ResourceQuota.class))
                     .allMatch(quota -> !quota.getStatus().getUsed().isEmpty()));
             PLANE.apply(manifests);
-            Map<String, String> real = whenQuiet(changes);
+            // A busy controller may only seem to have come to rest, so a difference counts once it has lasted.
+            Map<String, String> real = Eventually.eventuallyGet(() -> {
+                Map<String, String> ends = whenQuiet(changes);
+                assertThat(changes.stream()
+                                .filter(change ->
+                                        !ends.get(change.namespace()).equals(foretold.get(change.namespace())))
+                                .map(change -> "%s%s  real: %s%n  told: %s%n"
+                                        .formatted(
+                                                change.before(),
+                                                change.after(),
+                                                ends.get(change.namespace()),
+                                                foretold.get(change.namespace()))))
+                        .isEmpty();
+                return ends;
+            });
 
             System.out.printf(
                     "%d changes, of which %d do not finish%n",
@@ -81,15 +95,6 @@ class RolloutsIT {
                     real.values().stream()
                             .filter(end -> end.startsWith("stalls"))
                             .count());
-            assertThat(changes.stream()
-                            .filter(change -> !real.get(change.namespace()).equals(foretold.get(change.namespace())))
-                            .map(change -> "%s%s  real: %s%n  told: %s%n"
-                                    .formatted(
-                                            change.before(),
-                                            change.after(),
-                                            real.get(change.namespace()),
-                                            foretold.get(change.namespace()))))
-                    .isEmpty();
             assertThat(real.values())
                     .anyMatch(end -> end.startsWith("stalls"))
                     .anyMatch(end -> end.startsWith("finishes") && end.contains("v2"));

@@ -186,7 +186,9 @@ public final class PodScheduler {
         int end = Math.min(to, full.nextClearBit(from));
         for (; end < to; end++) {
             NodeInfo node = searched.get(end);
-            if (!exceeds(milliCpu, node.freeMilliCpu()) && !exceeds(memory, node.freeMemory()) && !exceeds(pods, node.freePods())) {
+            if (!exceeds(milliCpu, node.freeMilliCpu())
+                    && !exceeds(memory, node.freeMemory())
+                    && !exceeds(pods, node.freePods())) {
                 break;
             }
         }

@@ -241,7 +241,8 @@ public final class KeptFields {
                         keep("clusterName replicas paused selector providerIDList failureDomains")
                                 .with("template", OBJECT.with("spec", MACHINE_SPEC)),
                         keep("replicas nodeRefs.name"));
-            case "Machine" -> object(MACHINE_SPEC, keep("phase failureReason deprecated.v1beta1.failureReason nodeRef.name"));
+            case "Machine" ->
+                object(MACHINE_SPEC, keep("phase failureReason deprecated.v1beta1.failureReason nodeRef.name"));
             default -> OBJECT;
         };
     }

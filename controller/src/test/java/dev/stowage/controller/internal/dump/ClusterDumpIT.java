@@ -3,6 +3,7 @@ package dev.stowage.controller.internal.dump;
 import static dev.stowage.controller.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import dev.stowage.controller.ControlPlane;
 import dev.stowage.estimator.BinpackingNodeEstimator;
@@ -11,6 +12,7 @@ import dev.stowage.simulator.explain.Explainer;
 import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.ClusterLoader;
+import dev.stowage.snapshot.input.DumpRecord;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.testdata.Nodes;
@@ -64,7 +66,13 @@ class ClusterDumpIT {
         String kinds = ControlPlane.builtInKinds().stream()
                 .map(HasMetadata::getFullResourceName)
                 .collect(Collectors.joining(","));
-        full = Files.writeString(PLANE.folder().resolve("full.yaml"), PLANE.kubectl("get", kinds, "-A", "-o", "yaml"));
+        // Only a dump's record tells a kind that the cluster has no object of from one that was not listed.
+        String record = Files.readAllLines(saved).stream()
+                .filter(line -> line.contains(DumpRecord.KIND))
+                .collect(Collectors.joining());
+        full = Files.writeString(
+                PLANE.folder().resolve("full.yaml"),
+                PLANE.kubectl("get", kinds, "-A", "-o", "yaml") + "---\n" + record);
     }
 
     @Test
@@ -82,11 +90,8 @@ class ClusterDumpIT {
 
         assertThat(answers(cluster)).isEqualTo(answers(Cluster.read(List.of(full))));
         assertThat(cluster.pendingPods()).hasSizeGreaterThan(3);
-        assertThat(new BinpackingNodeEstimator()
-                        .estimate(cluster)
-                        .notEvaluated()
-                        .map(entry -> entry.pod().name()))
-                .containsExactly("no-volume");
+        assertThat(new BinpackingNodeEstimator().estimate(cluster).notEvaluated())
+                .isEmpty();
     }
 
     @Test
@@ -117,7 +122,7 @@ class ClusterDumpIT {
     }
 
     private static String readShop() {
-        return org.assertj.core.api.Assertions.contentOf(SHOP.toFile(), StandardCharsets.UTF_8);
+        return contentOf(SHOP.toFile(), StandardCharsets.UTF_8);
     }
 
     /** As text, in which a pod is its name: the pods themselves differ in their annotations. */

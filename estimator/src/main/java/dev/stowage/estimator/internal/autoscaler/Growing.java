@@ -13,6 +13,7 @@ import dev.stowage.estimator.internal.autoscaler.ScalingDecision.Growth;
 import dev.stowage.estimator.internal.autoscaler.ScalingDecision.Purchase;
 import dev.stowage.estimator.internal.autoscaler.ScalingView.Order;
 import dev.stowage.estimator.internal.machines.StartingNodes;
+import dev.stowage.estimator.internal.offerings.AllLimits;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.estimator.plan.ScaleUp;
@@ -288,6 +289,10 @@ final class Growing {
 
     /** A limit on one scale-up counts the planned nodes, and those of earlier scale-ups must not be among them. */
     private Planner planner() {
+        if (choice.backedOff.isEmpty()
+                && AllLimits.partsOf(settings.limiter()).findAny().isEmpty()) {
+            return new Planner(settings);
+        }
         Set<String> earlier = lazySnapshot.get().listNodeInfos().stream()
                 .filter(node -> node.spec().planned())
                 .map(NodeInfo::name)

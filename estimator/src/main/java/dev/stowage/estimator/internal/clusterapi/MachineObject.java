@@ -78,7 +78,8 @@ public record MachineObject(GenericKubernetesResource source, JsonNode body) {
                 || Stream.of(
                                 "/status/failureReason",
                                 "/status/failureMessage",
-                                "/status/deprecated/v1beta1/failureReason", "/status/deprecated/v1beta1/failureMessage")
+                                "/status/deprecated/v1beta1/failureReason",
+                                "/status/deprecated/v1beta1/failureMessage")
                         .anyMatch(pointer -> !text(pointer).isEmpty());
     }
 

@@ -17,7 +17,7 @@ public record AllLimits(List<Limiter> limiters) implements Limiter {
                 .min(Comparator.comparingLong(Room::nodes));
     }
 
-    static Stream<Limiter> partsOf(Limiter limiter) {
+    public static Stream<Limiter> partsOf(Limiter limiter) {
         return limiter instanceof AllLimits all
                 ? all.limiters.stream().flatMap(AllLimits::partsOf)
                 : Stream.of(limiter);
