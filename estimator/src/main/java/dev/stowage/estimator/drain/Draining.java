@@ -10,7 +10,7 @@ import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.drain.Footprints;
 import dev.stowage.estimator.internal.drain.Moves;
 import dev.stowage.estimator.internal.drain.Rehearsal;
-import dev.stowage.estimator.internal.drain.Rehearsal.Rehearsed;
+import dev.stowage.estimator.internal.drain.Rehearsed;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;

@@ -6,7 +6,7 @@ import dev.stowage.estimator.drain.Draining.Judgement;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.drain.Moves;
-import dev.stowage.estimator.internal.drain.Rehearsal.Rehearsed;
+import dev.stowage.estimator.internal.drain.Rehearsed;
 import dev.stowage.estimator.internal.drain.ReturnOrder;
 import dev.stowage.snapshot.model.NodeInfo;
 import io.vavr.collection.Vector;

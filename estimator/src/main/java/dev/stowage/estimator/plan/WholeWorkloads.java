@@ -7,7 +7,7 @@ import dev.stowage.estimator.internal.packing.Backlog;
 import dev.stowage.estimator.internal.packing.Refusal;
 import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.internal.Phrases;
-import dev.stowage.snapshot.model.Owner;
+import dev.stowage.snapshot.internal.WorkloadKey;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
@@ -22,12 +22,6 @@ import java.util.stream.Collectors;
 final class WholeWorkloads {
     /** Withdrawing one may make room for the next, but each try costs a whole plan. */
     private static final int WITHDRAWN_SINGLY = 16;
-
-    private record Name(String namespace, Owner workload) {
-        static Name of(PodInfo pod) {
-            return new Name(pod.namespace(), pod.workload());
-        }
-    }
 
     private final Backlog backlog;
     private final Function<List<PodInfo>, Growth> planner;
@@ -52,17 +46,17 @@ final class WholeWorkloads {
                     .appendAll(backlog.notEvaluated()
                             .appendAll(growth.notEvaluated())
                             .map(NotEvaluated::pod))
-                    .groupBy(Name::of);
+                    .groupBy(WorkloadKey::of);
             // The most important goes first: it had the first pick, so no other withdrawal can save it.
-            Vector<Name> partial = growth.newNodes()
+            Vector<WorkloadKey> partial = growth.newNodes()
                     .flatMap(NewNode::pods)
-                    .filter(pod -> missing.containsKey(Name.of(pod)))
+                    .filter(pod -> missing.containsKey(WorkloadKey.of(pod)))
                     .sorted(Comparator.comparingInt(PodInfo::priority)
-                            .thenComparingInt(
-                                    pod -> missing.get(Name.of(pod)).get().size())
+                            .thenComparingInt(pod ->
+                                    missing.get(WorkloadKey.of(pod)).get().size())
                             .reversed()
                             .thenComparing(PodInfo::key))
-                    .map(Name::of)
+                    .map(WorkloadKey::of)
                     .distinct();
             if (partial.isEmpty()) {
                 return new Growth(
@@ -72,7 +66,7 @@ final class WholeWorkloads {
                         growth.notEvaluated().appendAll(unknown),
                         growth.costLowerBound());
             }
-            for (Name name : round < WITHDRAWN_SINGLY ? partial.take(1) : partial) {
+            for (WorkloadKey name : round < WITHDRAWN_SINGLY ? partial.take(1) : partial) {
                 withdraw(name, growth, missing.get(name).get().size());
             }
             growth = planner.apply(asking);
@@ -84,19 +78,19 @@ final class WholeWorkloads {
         var missing = growth.unplaced()
                 .flatMap(Unplaced::pods)
                 .appendAll(growth.notEvaluated().map(NotEvaluated::pod))
-                .groupBy(Name::of);
+                .groupBy(WorkloadKey::of);
         Vector<PodInfo> onNewNodes = growth.newNodes().flatMap(NewNode::pods);
         return onNewNodes
-                .map(Name::of)
+                .map(WorkloadKey::of)
                 .find(missing::containsKey)
                 .map(name -> heldBack(
-                        onNewNodes.filter(pod -> Name.of(pod).equals(name)),
+                        onNewNodes.filter(pod -> WorkloadKey.of(pod).equals(name)),
                         missing.get(name).get().size()))
                 .toJavaOptional();
     }
 
     private static Unplaced heldBack(Vector<PodInfo> pods, int missing) {
-        Name name = Name.of(pods.head());
+        WorkloadKey name = WorkloadKey.of(pods.head());
         return Refusal.byLimit(
                 pods.toJavaList(),
                 "all-or-nothing",
@@ -105,8 +99,8 @@ final class WholeWorkloads {
     }
 
     /** The pods that found no node keep their own reasons. */
-    private void withdraw(Name name, Growth growth, int missing) {
-        Predicate<PodInfo> belongs = pod -> Name.of(pod).equals(name);
+    private void withdraw(WorkloadKey name, Growth growth, int missing) {
+        Predicate<PodInfo> belongs = pod -> WorkloadKey.of(pod).equals(name);
         unplaced = unplaced.appendAll(growth.unplaced()
                         .filter(entry -> entry.pods().exists(belongs))
                         .map(entry -> new Unplaced(

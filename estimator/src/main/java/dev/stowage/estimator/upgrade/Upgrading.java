@@ -14,6 +14,7 @@ import dev.stowage.simulator.NotEvaluated;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.internal.Phrases;
+import dev.stowage.snapshot.internal.WorkloadKey;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -122,9 +122,9 @@ final class Upgrading {
 
     /** Replicas are interchangeable, so a workload loses nothing when one that was pending takes an evicted one's place. */
     private Vector<PodInfo> beyondThePending(Vector<PodInfo> left) {
-        Function<PodInfo, List<Object>> workload = pod -> List.of(pod.namespace(), pod.workload());
-        var gained = pendingPlaced().groupBy(workload).mapValues(Vector::size);
-        return Vector.ofAll(left.groupBy(workload)).flatMap(same -> same._2.drop(gained.getOrElse(same._1, 0)));
+
+        var gained = pendingPlaced().groupBy(WorkloadKey::of).mapValues(Vector::size);
+        return Vector.ofAll(left.groupBy(WorkloadKey::of)).flatMap(same -> same._2.drop(gained.getOrElse(same._1, 0)));
     }
 
     private void addReplacementOf(String oldName) {

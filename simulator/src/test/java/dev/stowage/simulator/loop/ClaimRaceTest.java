@@ -30,18 +30,18 @@ class ClaimRaceTest {
             new SchedulingQueue(runner.filters(), () -> Instant.EPOCH, QueueSettings.DEFAULT.withoutFlush());
     private final AssumeCache<ObjectKey, Versioned> cache =
             new AssumeCache<>(one -> one.claim().key(), Versioned::version);
-    private final ClaimInfo free = Rig.gpuClaim("contested");
-    private final PodInfo second = Rig.withOwnGpu(Rig.info(pod("second")));
+    private final ClaimInfo free = LoopRig.gpuClaim("contested");
+    private final PodInfo second = LoopRig.withOwnGpu(LoopRig.info(pod("second")));
 
     /** The first pod takes the only device, and the second is refused it. */
     private void race() {
         ClusterSnapshot snapshot = new ClusterSnapshot();
         snapshot.setClusterState(
-                List.of(NodeInfo.of(Rig.spec(node("n1")))),
+                List.of(NodeInfo.of(LoopRig.spec(node("n1")))),
                 ClusterObjects.EMPTY.withDra(
-                        DraSnapshot.of(List.of(free), List.of(Rig.gpus("n1", 1)), List.of(Rig.GPU_CLASS))));
+                        DraSnapshot.of(List.of(free), List.of(LoopRig.gpus("n1", 1)), List.of(LoopRig.GPU_CLASS))));
         cache.inform(new Versioned(free, 1));
-        assertThat(runner.schedulePod(snapshot, Rig.using(Rig.info(pod("first")), "contested"), "n1")
+        assertThat(runner.schedulePod(snapshot, LoopRig.using(LoopRig.info(pod("first")), "contested"), "n1")
                         .fits())
                 .isTrue();
         cache.assume(new Versioned(snapshot.objects().dra().claim(free.key()), 2));

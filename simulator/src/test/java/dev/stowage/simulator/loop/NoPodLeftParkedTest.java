@@ -59,7 +59,7 @@ class NoPodLeftParkedTest {
 
         private final Random random;
         private final SchedulerConfiguration configuration;
-        private final Rig rig;
+        private final LoopRig rig;
 
         /** A history keeps to a few kinds of rule, so that their rarer cures come up. */
         private final int[] rules;
@@ -70,11 +70,11 @@ class NoPodLeftParkedTest {
             random = new Random(seed);
             configuration = SchedulerConfiguration.defaults()
                     .withQueueSettings(QueueSettings.DEFAULT.withoutFlush().withHints(hints));
-            rig = new Rig(loop ->
+            rig = new LoopRig(loop ->
                     loop.configuration(configuration).gracePeriod(victim -> Duration.ofSeconds(random.nextInt(3))));
             aboutStorage = random.nextInt(5) < 2;
             rules = aboutStorage ? new int[] {10, 10} : random.ints(3, 0, 13).toArray();
-            rig.put(Rig.GPU_CLASS);
+            rig.put(LoopRig.GPU_CLASS);
         }
 
         void play() {
@@ -154,14 +154,14 @@ class NoPodLeftParkedTest {
                     case 5 -> pod.hostPort(80 + random.nextInt(2));
                     case 6 -> pod.selecting(Pods.ZONE, pick(ZONES)).tolerating("dedicated");
                     case 7 -> pod.requests("example.com/device", "1");
-                    case 8 -> finish = Rig::withOwnGpu;
-                    case 9 -> finish = info -> Rig.using(info, pick(NAMES));
+                    case 8 -> finish = LoopRig::withOwnGpu;
+                    case 9 -> finish = info -> LoopRig.using(info, pick(NAMES));
                     case 10, 11 -> pod.mounting(pick(NAMES));
                     case 12 -> pod.spec(spec -> spec.withHostNetwork(true).withHostUsers(false));
                     default -> {}
                 }
             }
-            return finish.apply(Rig.info(pod));
+            return finish.apply(LoopRig.info(pod));
         }
 
         private PodInfo updated(PodInfo pod) {
@@ -179,7 +179,7 @@ class NoPodLeftParkedTest {
                             was.terminating(),
                             null,
                             List.of(),
-                            Rig.info(pod("small").cpu("50m")).held()));
+                            LoopRig.info(pod("small").cpu("50m")).held()));
             };
         }
 
@@ -197,7 +197,7 @@ class NoPodLeftParkedTest {
                 case 1 -> node.tainted("dedicated");
                 default -> {}
             }
-            NodeSpec fresh = Rig.spec(node)
+            NodeSpec fresh = LoopRig.spec(node)
                     .withCsiDrivers(Map.of("csi", new NodeCsiDriver(OptionalInt.of(random.nextInt(3)), List.of())));
             NodeSpec old = rig.snapshot.getNodeInfo(name).map(NodeInfo::spec).orElse(fresh);
             int part = random.nextInt(6);
@@ -213,12 +213,13 @@ class NoPodLeftParkedTest {
 
         private void changeDevices() {
             switch (random.nextInt(8)) {
-                case 0, 1, 2 -> rig.put(Rig.gpus(pick(NODES), 1 + random.nextInt(2)));
+                case 0, 1, 2 -> rig.put(LoopRig.gpus(pick(NODES), 1 + random.nextInt(2)));
                 case 3 ->
-                    rig.delete(Kinds.RESOURCE_SLICE, Rig.gpus(pick(NODES), 1).name());
-                case 4 -> rig.put(Rig.gpuClaim(pick(NAMES)));
+                    rig.delete(
+                            Kinds.RESOURCE_SLICE, LoopRig.gpus(pick(NODES), 1).name());
+                case 4 -> rig.put(LoopRig.gpuClaim(pick(NAMES)));
                 case 5 -> rig.delete(Kinds.RESOURCE_CLAIM, pick(NAMES));
-                case 6 -> rig.put(Rig.GPU_CLASS);
+                case 6 -> rig.put(LoopRig.GPU_CLASS);
                 default -> rig.delete(Kinds.DEVICE_CLASS, "gpu");
             }
         }

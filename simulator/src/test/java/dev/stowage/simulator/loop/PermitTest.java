@@ -43,7 +43,7 @@ class PermitTest {
         }
     }
 
-    private final Rig rig = new Rig(loop -> loop.permit(new Gang())).put(node("n1"));
+    private final LoopRig rig = new LoopRig(loop -> loop.permit(new Gang())).put(node("n1"));
 
     @Test
     void aWaitingPodIsBoundWhenItsPluginAllowsIt() {
@@ -95,17 +95,17 @@ class PermitTest {
     /** The claim is as it was in the end, and no informer would ever have shown it allocated. */
     @Test
     void aDeviceThatWasOnlyEverAssumedStillWakesThePodThatWasRefusedIt() {
-        rig.put(Rig.GPU_CLASS);
-        rig.put(Rig.gpus("n1", 1));
-        rig.put(Rig.gpuClaim("shared"));
-        rig.cluster.putPod(Rig.using(Rig.info(pod("gang-1")), "shared"));
-        rig.cluster.putPod(Rig.withOwnGpu(Rig.info(pod("second"))));
+        rig.put(LoopRig.GPU_CLASS);
+        rig.put(LoopRig.gpus("n1", 1));
+        rig.put(LoopRig.gpuClaim("shared"));
+        rig.cluster.putPod(LoopRig.using(LoopRig.info(pod("gang-1")), "shared"));
+        rig.cluster.putPod(LoopRig.withOwnGpu(LoopRig.info(pod("second"))));
 
         rig.at(2).loop.waitingPods().reject(ObjectKey.parse("gang-1"), "Gang", "called off");
         rig.settle();
 
         assertThat(rig.snapshot.objects().dra().claim(ObjectKey.parse("shared")))
-                .isEqualTo(Rig.gpuClaim("shared"));
+                .isEqualTo(LoopRig.gpuClaim("shared"));
         assertThat(rig.trace)
                 .containsExactly(
                         "0s second rejected by [DynamicResources]",

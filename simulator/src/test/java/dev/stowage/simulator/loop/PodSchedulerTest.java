@@ -19,11 +19,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PodSchedulerTest {
-    private final Rig rig = new Rig();
+    private final LoopRig rig = new LoopRig();
     private PodScheduler scheduler = new PodScheduler(SchedulerConfiguration.defaults(), Siblings.byLabels());
 
     private String place(Pods pod) {
-        return scheduler.schedule(rig.snapshot, Rig.info(pod)).node().orElseThrow();
+        return scheduler.schedule(rig.snapshot, LoopRig.info(pod)).node().orElseThrow();
     }
 
     @Test
@@ -77,7 +77,7 @@ class PodSchedulerTest {
         rig.put(node("n1").tainted("gpu"), node("n2").cordoned().cpu("64"));
 
         Placement placement =
-                scheduler.schedule(rig.snapshot, Rig.info(pod("huge").cpu("9")));
+                scheduler.schedule(rig.snapshot, LoopRig.info(pod("huge").cpu("9")));
 
         assertThat(placement.rejectedBy()).containsExactly("NodeUnschedulable", "TaintToleration");
     }
@@ -89,12 +89,12 @@ class PodSchedulerTest {
         assertThat(scheduler
                         .schedule(
                                 rig.snapshot,
-                                Rig.info(pod("a")),
+                                LoopRig.info(pod("a")),
                                 node -> node.name().equals("n2"))
                         .node())
                 .contains("n2");
         assertThat(scheduler
-                        .schedule(rig.snapshot, Rig.info(pod("b").spec(spec -> spec.withSchedulerName("volcano"))))
+                        .schedule(rig.snapshot, LoopRig.info(pod("b").spec(spec -> spec.withSchedulerName("volcano"))))
                         .verdict()
                         .outcome())
                 .isEqualTo(Verdict.Outcome.NOT_EVALUATED);
@@ -138,7 +138,7 @@ class PodSchedulerTest {
 
         assertThat(Siblings.of(cluster).apply(cluster.pendingPods().get(0)).toString())
                 .matches("app=web,pod-template-hash=\\w+,tier=front");
-        assertThat(Siblings.of(cluster).apply(Rig.info(pod("db-1").label("apps.kubernetes.io/pod-index", "1"))))
+        assertThat(Siblings.of(cluster).apply(LoopRig.info(pod("db-1").label("apps.kubernetes.io/pod-index", "1"))))
                 .hasToString("app=db");
     }
 }

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PreemptionTest {
     private final List<DisruptionBudget> budgets = new ArrayList<>();
-    private final Rig rig = new Rig(loop -> loop.budgets(() -> budgets));
+    private final LoopRig rig = new LoopRig(loop -> loop.budgets(() -> budgets));
 
     private void protect(String app, int disruptionsAllowed) {
         budgets.add(new DisruptionBudget(
@@ -120,7 +120,7 @@ class PreemptionTest {
 
     @Test
     void aNomineeWaitsForItsVictimsAndKeepsTheRoomFromLesserPods() {
-        Rig slow = new Rig(loop ->
+        LoopRig slow = new LoopRig(loop ->
                 loop.gracePeriod(victim -> Duration.ofSeconds(victim.name().equals("a") ? 10 : 30)));
         slow.put(node("n1"), node("n2"))
                 .put(
@@ -142,7 +142,7 @@ class PreemptionTest {
 
     @Test
     void aGreaterPodTakesOverANominationAndItsVictims() {
-        Rig slow = new Rig(loop -> loop.gracePeriod(victim -> Duration.ofSeconds(30)));
+        LoopRig slow = new LoopRig(loop -> loop.gracePeriod(victim -> Duration.ofSeconds(30)));
         slow.put(node("n1"))
                 .put(pod("filler").cpu("4").on("n1"), pod("urgent").priority(5).cpu("4"));
         slow.at(10).put(pod("critical").priority(9).cpu("4")).at(11);

@@ -19,10 +19,10 @@ class SchedulerRunTest {
     private static final SchedulerRun PREEMPTING =
             PLAIN.withPreemption(List.of(), victim -> Optional.of(victim.replacement(victim.name() + "-again")));
 
-    private final Rig rig = new Rig();
+    private final LoopRig rig = new LoopRig();
 
     private List<String> play(SchedulerRun run, Pods... pods) {
-        List<PodInfo> queue = Stream.of(pods).map(Rig::info).toList();
+        List<PodInfo> queue = Stream.of(pods).map(LoopRig::info).toList();
         return describe(rig.snapshot.tryOut(() -> run.play(rig.snapshot, queue)));
     }
 
@@ -105,7 +105,7 @@ class SchedulerRunTest {
         rig.put(node("n1"), node("n2")).put(pod("low").cpu("4").on("n1"));
 
         Settled settled = PREEMPTING.play(
-                rig.snapshot, List.of(Rig.info(pod("urgent").cpu("1").priority(10))), node -> false);
+                rig.snapshot, List.of(LoopRig.info(pod("urgent").cpu("1").priority(10))), node -> false);
 
         assertThat(settled.bound()).isEmpty();
     }

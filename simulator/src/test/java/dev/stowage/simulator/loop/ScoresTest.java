@@ -35,10 +35,10 @@ import org.junit.jupiter.api.Test;
 
 /** The expected scores are worked out from kube-scheduler's formulas. */
 class ScoresTest {
-    private final Rig rig = new Rig();
+    private final LoopRig rig = new LoopRig();
 
     private List<Long> scores(ScorePlugin plugin, Pods pod) {
-        PodInfo info = Rig.info(pod);
+        PodInfo info = LoopRig.info(pod);
         List<NodeInfo> nodes = rig.snapshot.listNodeInfos();
         long[] scores = new long[nodes.size()];
         plugin.score(
@@ -115,7 +115,7 @@ class ScoresTest {
     @Test
     void softTaintsCountUnlessTolerated() {
         for (int count = 0; count < 4; count++) {
-            rig.cluster.putNode(Rig.spec(node("n" + count))
+            rig.cluster.putNode(LoopRig.spec(node("n" + count))
                     .withTaints(IntStream.range(0, count)
                             .mapToObj(i -> new Taint("t" + i, "", Taint.PREFER_NO_SCHEDULE))
                             .toList()));

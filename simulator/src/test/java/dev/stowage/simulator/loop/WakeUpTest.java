@@ -22,7 +22,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class WakeUpTest {
-    private final Rig rig = new Rig();
+    private final LoopRig rig = new LoopRig();
 
     @Test
     void aPodShortOfCpuSleepsThroughAllButADeletion() {
@@ -84,11 +84,11 @@ class WakeUpTest {
 
     @Test
     void aDeviceWakesItsWaiterWhenTheClaimIsFreedAndNotBefore() {
-        rig.put(node("n1")).put(Rig.GPU_CLASS);
-        rig.put(Rig.gpus("n1", 1));
-        rig.cluster.putPod(Rig.withOwnGpu(Rig.info(pod("first"))));
-        rig.at(5).cluster.putPod(Rig.withOwnGpu(Rig.info(pod("second"))));
-        rig.at(20).put(Rig.gpuClaim("unrelated"));
+        rig.put(node("n1")).put(LoopRig.GPU_CLASS);
+        rig.put(LoopRig.gpus("n1", 1));
+        rig.cluster.putPod(LoopRig.withOwnGpu(LoopRig.info(pod("first"))));
+        rig.at(5).cluster.putPod(LoopRig.withOwnGpu(LoopRig.info(pod("second"))));
+        rig.at(20).put(LoopRig.gpuClaim("unrelated"));
         rig.at(25).delete(Kinds.RESOURCE_CLAIM, "unrelated");
         rig.at(30)
                 .put(pod("api-1").on("n1"))
@@ -132,7 +132,7 @@ class WakeUpTest {
             }
         };
         SchedulerConfiguration defaults = SchedulerConfiguration.defaults();
-        Rig own = new Rig(
+        LoopRig own = new LoopRig(
                 loop -> loop.configuration(defaults.withRunner(defaults.runner().with(needsAnAgent))));
         own.put(node("n1")).put(pod("web-1"));
         own.at(10).put(pod("agent").on("n1"));

@@ -5,6 +5,7 @@ import dev.stowage.cli.internal.document.Text;
 import dev.stowage.cli.internal.document.Tree;
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.snapshot.internal.Phrases;
+import dev.stowage.snapshot.internal.WorkloadKey;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
@@ -24,9 +25,7 @@ final class Blockers {
             return List.of(
                     obstacle.reason(),
                     obstacle.remedy(),
-                    obstacle.pod()
-                            .<Object>map(pod -> List.of(pod.namespace(), pod.workload()))
-                            .orElse(obstacle.details()));
+                    obstacle.pod().<Object>map(WorkloadKey::of).orElse(obstacle.details()));
         }
     }
 

@@ -9,6 +9,7 @@ import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.NewNode;
 import dev.stowage.estimator.Unplaced;
+import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Preemption;
 import dev.stowage.estimator.plan.ScaleUp;
@@ -22,6 +23,7 @@ import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The answer of {@code stowage plan}, for so many pending pods. */
 public record PlanAnswer(Plan plan, int pending) implements Answer {
@@ -90,8 +92,15 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
                     .onPage("Against each group alone", comparison())
                     .section("New nodes", NodeChart.of(use.cards()));
         }
-        return document.note(summary())
-                .section("Preemptions", preemptions())
+        document.note(summary());
+        int spare = plan.scaleUps()
+                .flatMap(ScaleUp::newNodes)
+                .count(node -> node.pods().isEmpty());
+        if (spare > 0) {
+            document.note("The plan has " + Phrases.count(spare, "spare node")
+                    + ", for pods that the scheduler strands if it meets them in another order.");
+        }
+        return document.section("Preemptions", preemptions())
                 .section("Unplaced", PodBlocks.unplaced(plan.unplaced()))
                 .section(PodBlocks.GATED, PodBlocks.gated(plan.gated()));
     }
@@ -124,16 +133,27 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
     }
 
     private Table waves() {
-        Table table = new Table("Wave", "New nodes", "Pods", "Groups");
+        Table table = new Table("Wave", "New nodes", "Pods", "Which");
         Vector<NewNode> all = plan.scaleUps().flatMap(ScaleUp::newNodes);
+        Set<NodeGroup> mixed = plan.scaleUps()
+                .filter(scaleUp -> scaleUp.newNodes()
+                                .distinctBy(node -> node.offering().instanceType())
+                                .size()
+                        > 1)
+                .map(ScaleUp::group)
+                .toJavaSet();
+        Function<NewNode, String> nameOf = node -> node.offering()
+                .instanceType()
+                .filter(type -> mixed.contains(node.offering().group()))
+                .orElse(node.offering().group().name());
         for (int number : plan.waves() > 1 ? Vector.rangeClosed(1, plan.waves()) : Vector.<Integer>empty()) {
             Vector<NewNode> wave = all.filter(node -> node.wave() == number);
             table.row(
                     number,
                     wave.size(),
                     wave.flatMap(NewNode::pods).size(),
-                    wave.groupBy(node -> node.offering().group().name())
-                            .map(group -> group._2.size() + " " + group._1)
+                    wave.groupBy(nameOf)
+                            .map(same -> same._2.size() + " " + same._1)
                             .mkString(", "));
         }
         return table;

@@ -6,9 +6,9 @@ import dev.stowage.estimator.drain.Concentration.Scope;
 import dev.stowage.simulator.internal.Counts;
 import dev.stowage.snapshot.PodIndex;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.WorkloadKey;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeSpec;
-import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
@@ -29,15 +29,9 @@ public final class Footprints implements PodIndex {
         }
     }
 
-    private record Replicas(String namespace, Owner workload) {
-        static Replicas of(PodInfo pod) {
-            return new Replicas(pod.namespace(), pod.workload());
-        }
-    }
-
     private record Footprint(Counts<String> nodes, Counts<String> zones) {}
 
-    private final Map<Replicas, Footprint> footprints = new HashMap<>();
+    private final Map<WorkloadKey, Footprint> footprints = new HashMap<>();
 
     private Footprints() {}
 
@@ -48,13 +42,13 @@ public final class Footprints implements PodIndex {
 
     /** The nodes that the pod's workload is on, in no particular order. */
     public Set<String> nodesOf(PodInfo pod) {
-        Footprint footprint = footprints.get(Replicas.of(pod));
+        Footprint footprint = footprints.get(WorkloadKey.of(pod));
         return footprint == null ? Set.of() : footprint.nodes().keys();
     }
 
     /** The zones that the pod's workload is in, in no particular order. */
     public Set<String> zonesOf(PodInfo pod) {
-        Footprint footprint = footprints.get(Replicas.of(pod));
+        Footprint footprint = footprints.get(WorkloadKey.of(pod));
         return footprint == null ? Set.of() : footprint.zones().keys();
     }
 
@@ -65,8 +59,8 @@ public final class Footprints implements PodIndex {
                 || pod.state().terminating()) {
             return;
         }
-        Footprint footprint =
-                footprints.computeIfAbsent(Replicas.of(pod), unused -> new Footprint(new Counts<>(), new Counts<>()));
+        Footprint footprint = footprints.computeIfAbsent(
+                WorkloadKey.of(pod), unused -> new Footprint(new Counts<>(), new Counts<>()));
         footprint.nodes().add(node.name(), sign);
         String zone = node.labels().get(Labels.ZONE);
         if (zone != null) {
@@ -78,7 +72,7 @@ public final class Footprints implements PodIndex {
     public static Vector<Concentration> concentratedBy(
             Seq<Assignment> moves, Set<String> leaving, SnapshotView cluster) {
         Footprints before = in(cluster);
-        return Vector.ofAll(moves.groupBy(move -> Replicas.of(move.pod())).values())
+        return Vector.ofAll(moves.groupBy(move -> WorkloadKey.of(move.pod())).values())
                 .flatMap(own -> Stream.of(Scope.values())
                         .flatMap(scope -> before.concentration(own, scope, leaving, cluster).stream())
                         .limit(1)

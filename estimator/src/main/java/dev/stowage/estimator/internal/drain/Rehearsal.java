@@ -2,22 +2,15 @@ package dev.stowage.estimator.internal.drain;
 
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
-import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.internal.drain.ScheduledMoves.Play;
 import dev.stowage.simulator.loop.SchedulerRun;
 import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
-import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.PodInfo;
-import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.Vector;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -36,29 +29,6 @@ import java.util.stream.IntStream;
  * </ul>
  */
 public final class Rehearsal {
-    /** What became of each node's pods, in the order of the nodes. */
-    public record Rehearsed(Map<String, Moves> byNode) {
-        public boolean holds() {
-            return byNode.values().stream().allMatch(Moves::hold);
-        }
-
-        /** The moves of the nodes that were emptied. */
-        public Vector<Assignment> placed() {
-            return Vector.ofAll(byNode.values()).filter(Moves::hold).flatMap(Moves::placed);
-        }
-
-        public Vector<Obstacle> stranded() {
-            return Vector.ofAll(byNode.values()).flatMap(Moves::stranded);
-        }
-
-        /** The nodes that could not be emptied. */
-        public Map<String, Moves> failures() {
-            Map<String, Moves> failures = new LinkedHashMap<>(byNode);
-            failures.values().removeIf(Moves::hold);
-            return failures;
-        }
-    }
-
     private static final List<ReturnOrder> ORDERS =
             List.of(ReturnOrder.BY_NAME, ReturnOrder.IN_REVERSE, ReturnOrder.SMALLEST_FIRST);
 
@@ -146,7 +116,7 @@ public final class Rehearsal {
     /** As {@link #together}, as if the settings assumed a packing. */
     public Rehearsed packed(ClusterSnapshot snapshot, List<String> nodes) {
         PackedMoves packing = packing(snapshot, staying(snapshot, nodes), List.of());
-        Rehearsed firstFit = inTurn(snapshot, nodes, packing::drain, node -> {});
+        Rehearsed firstFit = Rehearsed.inTurn(snapshot, nodes, packing::drain, node -> {});
         if (firstFit.holds() || nodes.size() == 1) {
             return firstFit;
         }
@@ -154,7 +124,7 @@ public final class Rehearsal {
             nodes.forEach(name -> Cordon.put(snapshot, name));
             return ExhaustiveMoves.find(snapshot, settings.runner(), rules, List.of(), nodes);
         });
-        return found.map(moves -> byNode(snapshot, nodes, Moves.packed(moves.toJavaList())))
+        return found.map(moves -> Rehearsed.of(snapshot, nodes, Moves.packed(moves.toJavaList())))
                 .orElse(firstFit);
     }
 
@@ -163,12 +133,6 @@ public final class Rehearsal {
         return snapshot.listNodeInfos().stream()
                 .filter(node -> !leaving.contains(node.name()))
                 .toList();
-    }
-
-    private static Rehearsed byNode(ClusterSnapshot snapshot, List<String> nodes, Moves all) {
-        Map<String, Moves> byNode = new LinkedHashMap<>();
-        nodes.forEach(name -> byNode.put(name, all.from(snapshot.nodeInfo(name))));
-        return new Rehearsed(byNode);
     }
 
     /**
@@ -181,14 +145,14 @@ public final class Rehearsal {
         for (int i = plays.size() - 1; i >= 0 && nodes.size() > 1; i--) {
             Moves mingled = start(plays.get(i), snapshot, nodes).drainAtOnce(nodes);
             if (!mingled.hold()) {
-                return blame(snapshot, nodes, mingled);
+                return Rehearsed.blaming(snapshot, nodes, mingled);
             }
             outcomes.accept(mingled.placed());
         }
         Optional<Rehearsed> first = Optional.empty();
         for (Play play : Vector.ofAll(plays).appendAll(shuffles(snapshot, nodes))) {
             ScheduledMoves moves = start(play, snapshot, nodes);
-            Rehearsed rehearsed = inTurn(snapshot, nodes, moves::drain, moves::opened);
+            Rehearsed rehearsed = Rehearsed.inTurn(snapshot, nodes, moves::drain, moves::opened);
             if (!rehearsed.holds()) {
                 return rehearsed;
             }
@@ -206,49 +170,5 @@ public final class Rehearsal {
         return IntStream.rangeClosed(1, Math.min(SHUFFLES, SHUFFLED_WORK / Math.max(1, pods * snapshot.nodeCount())))
                 .mapToObj(seed -> new Play(ReturnOrder.SHUFFLED, plays.size() + seed))
                 .toList();
-    }
-
-    /**
-     * Names some of the nodes with a stranded pod. One that stays makes about a node's worth of room for the others' pods, so
-     * as many are named as the stranded pods would fill; and at least one node in a hundred, which bounds the further tries.
-     */
-    private static Rehearsed blame(ClusterSnapshot snapshot, List<String> nodes, Moves mingled) {
-        Moves stranded = new Moves(Vector.empty(), mingled.stranded(), mingled.doubts(), mingled.order());
-        Map<String, Moves> failures = byNode(snapshot, nodes, stranded).failures();
-        List<String> failing = List.copyOf(failures.keySet());
-        double lacking = 0;
-        for (Map.Entry<String, Moves> failure : failures.entrySet()) {
-            Resources size = snapshot.nodeInfo(failure.getKey()).spec().allocatable();
-            for (Obstacle obstacle : failure.getValue().stranded()) {
-                lacking += ReturnOrder.shareOf(obstacle.pod().orElseThrow(), size);
-            }
-        }
-        int count = Math.min(failing.size(), Math.max((int) lacking, nodes.size() / 100) + 1);
-        List<String> named = IntStream.rangeClosed(1, count)
-                .mapToObj(i -> failing.get(i * failing.size() / count - 1))
-                .toList();
-        return byNode(snapshot, named, stranded);
-    }
-
-    /** A node that cannot be emptied is put back as it was found, and the rest go on. */
-    private static Rehearsed inTurn(
-            ClusterSnapshot snapshot, List<String> nodes, Function<String, Moves> drain, Consumer<NodeInfo> reopened) {
-        return snapshot.tryOut(() -> {
-            Map<String, NodeSpec> found = new HashMap<>();
-            for (String name : nodes) {
-                found.put(name, snapshot.nodeInfo(name).spec());
-                Cordon.put(snapshot, name);
-            }
-            Map<String, Moves> byNode = new LinkedHashMap<>();
-            for (String name : nodes) {
-                Moves moves = drain.apply(name);
-                byNode.put(name, moves);
-                if (!moves.hold()) {
-                    Optional.ofNullable(found.get(name)).ifPresent(snapshot::updateNode);
-                    reopened.accept(snapshot.nodeInfo(name));
-                }
-            }
-            return new Rehearsed(Collections.unmodifiableMap(byNode));
-        });
     }
 }

@@ -5,11 +5,11 @@ import dev.stowage.estimator.drain.Concentration;
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.internal.drain.Footprints;
 import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.internal.WorkloadKey;
 import dev.stowage.snapshot.model.AffinityTerm;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.NodeSelector;
-import dev.stowage.snapshot.model.Owner;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodRules;
 import dev.stowage.snapshot.model.Requirement;
@@ -32,8 +32,6 @@ final class Redundancy {
 
     /** An evicted pod's replacement, and where the pod was. */
     record Evicted(PodInfo pod, String node, Optional<String> zone) {}
-
-    private record WorkloadKey(String namespace, Owner workload) {}
 
     private final Footprints today;
 

@@ -4,7 +4,7 @@ import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
-import dev.stowage.estimator.internal.drain.Rehearsal;
+import dev.stowage.estimator.internal.drain.Rehearsed;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.loop.SchedulerRun;
 import dev.stowage.snapshot.ClusterSnapshot;
@@ -36,7 +36,7 @@ record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
                 left = early.size() > before ? left : List.of();
             }
             List<Vector<Assignment>> outcomes = new ArrayList<>();
-            Rehearsal.Rehearsed rehearsed = baseline.rehearsal().played(snapshot, leaving.asJava(), outcomes::add);
+            Rehearsed rehearsed = baseline.rehearsal().played(snapshot, leaving.asJava(), outcomes::add);
             if (!rehearsed.holds()) {
                 return Either.left(reasonFor(rehearsed.stranded().head(), !seated.isEmpty()));
             }

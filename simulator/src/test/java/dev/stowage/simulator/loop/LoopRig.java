@@ -31,7 +31,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A loop on a clock of its own, with a record of what it did. */
-final class Rig implements SchedulerListener {
+final class LoopRig implements SchedulerListener {
     private static final CoreConverter CORE = new CoreConverter();
     private static final DeviceConverter DEVICES = new DeviceConverter();
     private static final ClaimSpec ONE_GPU = DEVICES.claim(
@@ -47,11 +47,11 @@ final class Rig implements SchedulerListener {
     final LiveCluster cluster;
     Instant now = Instant.EPOCH;
 
-    Rig() {
+    LoopRig() {
         this(builder -> builder);
     }
 
-    Rig(UnaryOperator<SchedulerLoop.Builder> options) {
+    LoopRig(UnaryOperator<SchedulerLoop.Builder> options) {
         loop = options.apply(LoopBuilders.over(state, () -> now).listener(this)).build();
         cluster = loop.cluster();
     }
@@ -81,63 +81,63 @@ final class Rig implements SchedulerListener {
         return pod.withClaims(List.of(new PodClaim("gpu", claim, null, null)));
     }
 
-    Rig put(Nodes... nodes) {
-        Stream.of(nodes).map(Rig::spec).forEach(cluster::putNode);
+    LoopRig put(Nodes... nodes) {
+        Stream.of(nodes).map(LoopRig::spec).forEach(cluster::putNode);
         return this;
     }
 
-    Rig put(Pods... pods) {
-        Stream.of(pods).map(Rig::info).forEach(cluster::putPod);
+    LoopRig put(Pods... pods) {
+        Stream.of(pods).map(LoopRig::info).forEach(cluster::putPod);
         return this;
     }
 
-    Rig put(DeviceClassInfo type) {
+    LoopRig put(DeviceClassInfo type) {
         state.put(Kinds.DEVICE_CLASS, new ObjectKey("", type.name()), type);
         return this;
     }
 
-    Rig put(SliceInfo slice) {
+    LoopRig put(SliceInfo slice) {
         state.put(Kinds.RESOURCE_SLICE, new ObjectKey("", slice.name()), slice);
         return this;
     }
 
-    Rig put(ClaimInfo claim) {
+    LoopRig put(ClaimInfo claim) {
         state.put(Kinds.RESOURCE_CLAIM, claim.key(), claim);
         return this;
     }
 
-    Rig put(VolumeClaim claim) {
+    LoopRig put(VolumeClaim claim) {
         state.put(Kinds.VOLUME_CLAIM, claim.key(), claim);
         return this;
     }
 
-    Rig put(VolumeInfo volume) {
+    LoopRig put(VolumeInfo volume) {
         state.put(Kinds.VOLUME, new ObjectKey("", volume.name()), volume);
         return this;
     }
 
-    Rig put(StorageClassInfo type) {
+    LoopRig put(StorageClassInfo type) {
         state.put(Kinds.STORAGE_CLASS, new ObjectKey("", type.name()), type);
         return this;
     }
 
-    Rig put(StorageCapacity capacity) {
+    LoopRig put(StorageCapacity capacity) {
         state.put(Kinds.STORAGE_CAPACITY, capacity.key(), capacity);
         return this;
     }
 
-    Rig delete(Kind<?> kind, String name) {
+    LoopRig delete(Kind<?> kind, String name) {
         state.remove(kind, kind.keyOf("", name));
         return this;
     }
 
-    Rig delete(String pod) {
+    LoopRig delete(String pod) {
         cluster.deletePod(ObjectKey.parse(pod));
         return this;
     }
 
     /** Runs until only the flush is left. */
-    Rig settle() {
+    LoopRig settle() {
         loop.scheduleReady();
         while (!loop.isSettled()) {
             now = loop.nextTimer().orElseThrow();
@@ -147,7 +147,7 @@ final class Rig implements SchedulerListener {
     }
 
     /** Does what is due now, and jumps to a later second. */
-    Rig at(int second) {
+    LoopRig at(int second) {
         loop.scheduleReady();
         now = Instant.ofEpochSecond(second);
         return this;
