@@ -27,7 +27,7 @@ public interface OptimizationStep {
     /** What to know before taking the step, such as that a group is above its size limit meanwhile. */
     Vector<String> notes();
 
-    /** Above zero, except where a replacement takes several steps, of which the first adds all the nodes. */
+    /** Above zero, unless it adds nodes for the steps that follow as well; see {@link #cordoned}. */
     default BigDecimal savingPerHour() {
         return PricedNode.costOf(removed()).subtract(PricedNode.costOf(added()));
     }

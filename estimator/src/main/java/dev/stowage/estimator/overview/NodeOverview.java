@@ -4,6 +4,7 @@ import dev.stowage.estimator.DeviceCount;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.internal.CoreEquivalents;
+import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
@@ -16,10 +17,13 @@ import java.util.Optional;
 
 /**
  * A node with its price, divided among the namespaces that request parts of it. For that a core counts as much as 8 GiB
- * of memory, and a GPU as much as 20 cores.
+ * of memory. GPUs count as the part of the price that CPU and memory do not explain, and as at least 20 cores each.
  */
 public final class NodeOverview {
     private static final int DECIMALS = 6;
+
+    /** About what the large clouds ask for a core, or for 8 GiB, in an hour. */
+    private static final double USUAL_PRICE_OF_A_CORE = 0.032;
 
     private final NodeInfo info;
     private final Optional<String> group;
@@ -43,15 +47,20 @@ public final class NodeOverview {
         String namespace = pods.head().namespace();
         Resources held = pods.foldLeft(Resources.NONE, (sum, pod) -> sum.plus(pod.held()));
         // On an overcommitted node the shares must still add up to no more than the whole.
-        double whole = Math.max(
-                CoreEquivalents.of(info.spec().allocatable(), gpus.cards()),
-                CoreEquivalents.of(info.requested(), gpus.cards()));
-        double share = whole == 0 ? 0 : CoreEquivalents.of(held, gpus.cardsHeldBy(namespace)) / whole;
+        double cores = Math.max(CoreEquivalents.of(info.spec().allocatable(), 0), CoreEquivalents.of(info.requested(), 0));
+        double perGpu = gpus.cards() == 0 ? 0 : coresPerGpu(cores);
+        double whole = cores + perGpu * gpus.cards();
+        double share = whole == 0 ? 0 : (CoreEquivalents.of(held, 0) + perGpu * gpus.cardsHeldBy(namespace)) / whole;
         return new NamespaceUse(
                 namespace,
                 pods.size(),
                 held,
                 price.map(all -> all.multiply(BigDecimal.valueOf(share)).setScale(DECIMALS, RoundingMode.DOWN)));
+    }
+
+    private double coresPerGpu(double cores) {
+        double unexplained = price.orElse(BigDecimal.ZERO).doubleValue() / USUAL_PRICE_OF_A_CORE - cores;
+        return Math.max(CoreEquivalents.of(Resources.NONE, 1), unexplained / gpus.cards());
     }
 
     public String name() {
@@ -68,7 +77,7 @@ public final class NodeOverview {
     }
 
     public Optional<String> instanceType() {
-        return Optional.ofNullable(info.labels().get("node.kubernetes.io/instance-type"));
+        return NodeLabels.instanceType(info.labels()::get);
     }
 
     /** Empty if it is not known, which never means that the node is free. */

@@ -12,7 +12,7 @@ import io.vavr.collection.Vector;
 import java.util.List;
 import java.util.function.Function;
 
-/** How drains and upgrades show what keeps a node. */
+/** How drains, upgrades and optimisations show what keeps a node. */
 final class Blockers {
     static final String NO_BUDGETS = "the cluster has no disruption budget, since the input has none";
 
@@ -20,12 +20,15 @@ final class Blockers {
     private static final int ROOM_EXPLAINED = 5;
 
     private record OnNode(String node, Obstacle obstacle) {
-        /** The replicas of a workload that are stopped for one reason share an entry, as do nodes that are their own reason. */
+        /** All that are stopped in the same words share an entry. So do replicas without a place, though their figures differ. */
         List<Object> cause() {
             return List.of(
                     obstacle.reason(),
                     obstacle.remedy(),
-                    obstacle.pod().<Object>map(WorkloadKey::of).orElse(obstacle.details()));
+                    obstacle.pod()
+                            .filter(pod -> isAboutRoom(obstacle))
+                            .<Object>map(WorkloadKey::of)
+                            .orElse(obstacle.details()));
         }
     }
 

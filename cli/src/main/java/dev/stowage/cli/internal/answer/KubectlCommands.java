@@ -5,6 +5,7 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.optimize.OptimizationStep;
 import dev.stowage.estimator.optimize.PricedNode;
+import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.regex.Pattern;
 
@@ -21,7 +22,7 @@ final class KubectlCommands {
     static Vector<String> of(OptimizationStep step, NodeGroups groups) {
         Vector<String> lines = step.notes().map(note -> "# Note: " + note + ".");
         if (!step.added().isEmpty()) {
-            lines = lines.appendAll(OptimizeAnswer.purchases(step.added()).map(purchase -> "# Add " + purchase + "."))
+            lines = lines.appendAll(purchases(step.added()).map(purchase -> "# Add " + purchase + "."))
                     .append(WAIT + "  # Press Enter once they are Ready.");
         }
         lines = lines.append(step.cordoned().map(KubectlCommands::word).mkString("kubectl cordon ", " ", " || exit"));
@@ -38,6 +39,15 @@ final class KubectlCommands {
                                     + node.group().orElse("") + ".");
         }
         return lines.map(Text::safe);
+    }
+
+    /** Such as {@code 2 m6i.large (on-demand) in us-east-1a to group apps}, for each kind of node. */
+    private static Seq<String> purchases(Vector<PricedNode> added) {
+        return added.groupBy(node -> node.instanceType().orElse("node")
+                        + node.capacityType().map(type -> " (" + type + ")").orElse("")
+                        + node.zone().map(zone -> " in " + zone).orElse("")
+                        + " to group " + node.group().orElse(""))
+                .map(kind -> kind._2.size() + " " + kind._1);
     }
 
     private static String word(String node) {

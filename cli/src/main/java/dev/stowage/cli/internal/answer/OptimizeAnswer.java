@@ -30,6 +30,10 @@ import java.util.TreeMap;
 /** The answer of {@code stowage optimize}, with or without its steps as commands. */
 public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean withCommands) implements Answer {
     private static final int KEPT_SHOWN = 20;
+    private static final Comparator<KeptNode> MOST_TO_GAIN_FIRST = Comparator.comparing(
+                    (KeptNode kept) -> kept.savingIfLifted().orElse(BigDecimal.ZERO))
+            .thenComparing(kept -> kept.node().pricePerHour().orElse(BigDecimal.ZERO))
+            .reversed();
 
     @Override
     public String kind() {
@@ -101,7 +105,10 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
                     result.savingPerHour().doubleValue(), result.costBefore().doubleValue());
             document.note("That is " + share + " less, in "
                             + Phrases.count(result.steps().size(), "step") + " with "
-                            + Phrases.count(result.moves(), "move") + ". You can stop after any step.")
+                            + Phrases.count(result.moves(), "move") + ". You can stop after any step"
+                            + (result.steps().exists(step -> step.savingPerHour().signum() <= 0)
+                                    ? ", but some buy nodes that only the next ones pay for."
+                                    : "."))
                     .figure(Money.monthly(result.savingPerHour()), Money.CURRENCY + " saved a month")
                     .figure(share, "of the bill")
                     .figure(result.steps().size(), "steps")
@@ -109,12 +116,11 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
         }
         Vector<PricedNode> pinned = result.kept().filter(KeptNode::isBlocked).map(KeptNode::node);
         if (result.isPriced() && !pinned.isEmpty()) {
-            document.note("The bound takes it that " + Phrases.count(pinned.size(), "blocked node") + " must stay.");
+            document.note("The bound includes " + Phrases.count(pinned.size(), "blocked node") + ", at "
+                    + Money.monthly(PricedNode.costOf(pinned)) + " a month.");
         }
         Vector<KeptNode> kept = result.kept()
-                .sortBy(
-                        Comparator.<BigDecimal>reverseOrder(),
-                        node -> node.savingIfLifted().orElse(BigDecimal.ZERO));
+                .sorted(MOST_TO_GAIN_FIRST);
         return document.add(groupTable())
                 .section("Steps", stepTable(), Block.list(notes()))
                 .onPage("Saving against moves", savingChart())
@@ -143,14 +149,14 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
     }
 
     private Table groupTable() {
-        Table table = new Table("Group", "Before", Money.HOURLY, "After", Money.HOURLY);
+        Table table = new Table("Group", result.steps().isEmpty() ? "Nodes" : "Before", Money.HOURLY, "After", Money.HOURLY);
         result.groups()
                 .forEach(change -> table.row(
                         change.group().orElse("(no group)"),
                         counted(change.before()),
                         change.costBefore(),
-                        counted(change.after()),
-                        change.costAfter()));
+                        result.steps().isEmpty() ? "" : counted(change.after()),
+                        result.steps().isEmpty() ? "" : change.costAfter()));
         return table;
     }
 
@@ -182,7 +188,7 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
                 .distinctBy(PodInfo::key);
         return withLocalData.isEmpty()
                 ? notes
-                : notes.append("these leave the data of emptyDir or hostPath volumes behind: "
+                : notes.append("pods that leave the data of emptyDir or hostPath volumes behind: "
                         + Text.someWorkloads(withLocalData));
     }
 
@@ -209,10 +215,11 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
     }
 
     private static Table keptTable(Vector<KeptNode> kept) {
-        Table table = new Table("Node", "Type", "Why", "Lifting it saves/month").limit(KEPT_SHOWN);
+        Table table = new Table("Node", "Type", Money.MONTHLY, "Why", "Lifting it saves/month").limit(KEPT_SHOWN);
         kept.forEach(node -> table.row(
                 node.node().name(),
                 node.node().instanceType(),
+                node.node().pricePerHour().map(Money::monthly),
                 node.reasons()
                         .map(Obstacle::reason)
                         .distinct()
@@ -220,15 +227,6 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
                         .mkString(", "),
                 node.savingIfLifted().map(Money::monthly)));
         return table;
-    }
-
-    /** Such as {@code 2 m6i.large (on-demand) in us-east-1a to group apps}, for each kind of node. */
-    static Seq<String> purchases(Vector<PricedNode> added) {
-        return added.groupBy(node -> node.instanceType().orElse("node")
-                        + node.capacityType().map(type -> " (" + type + ")").orElse("")
-                        + node.zone().map(zone -> " in " + zone).orElse("")
-                        + " to group " + node.group().orElse(""))
-                .map(kind -> kind._2.size() + " " + kind._1);
     }
 
     /** Such as {@code 3 m6i.large}, or {@code 9 nodes of 4 types}. */

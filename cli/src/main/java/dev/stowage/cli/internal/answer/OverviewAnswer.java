@@ -130,7 +130,7 @@ public record OverviewAnswer(Overview overview) implements Answer {
     }
 
     private Table groups() {
-        Table table = new Table("Group", "Nodes", "Types", "CPU", "Memory", Money.HOURLY, Money.MONTHLY, "Idle/month");
+        Table table = new Table("Group", "Nodes", "Types", "CPU", "Memory", "GPUs", Money.HOURLY, Money.MONTHLY, "Idle/month");
         for (NodeTotals group : overview.groups()) {
             table.row(
                     group.group().orElse("(no group)"),
@@ -138,6 +138,7 @@ public record OverviewAnswer(Overview overview) implements Answer {
                     types(group.instanceTypes()),
                     bar(group, Resources.CPU),
                     bar(group, Resources.MEMORY),
+                    gpuBar(group),
                     group.costPerHour().filter(cost -> !group.nodes().isEmpty()),
                     group.costPerHour().filter(cost -> !group.nodes().isEmpty()).map(Money::monthly),
                     idleCost(group).map(Money::monthly));
@@ -146,7 +147,7 @@ public record OverviewAnswer(Overview overview) implements Answer {
     }
 
     /** Such as {@code m6i.large} or {@code 3 m6i.large, 1 r6i.large}, the most common first. */
-    static String types(Map<String, Integer> counts) {
+    private static String types(Map<String, Integer> counts) {
         return counts.size() == 1
                 ? counts.keySet().iterator().next()
                 : counts.isEmpty()
@@ -185,7 +186,7 @@ public record OverviewAnswer(Overview overview) implements Answer {
         return Block.paragraph(
                 pods.isEmpty()
                         ? ""
-                        : Phrases.count(pods.size(), "pod") + ", whose use counts as idle here: "
+                        : Phrases.count(pods.size(), "pod") + " without a request for CPU or memory, whose use counts as idle here: "
                                 + Text.someWorkloads(pods) + ".");
     }
 
@@ -219,6 +220,13 @@ public record OverviewAnswer(Overview overview) implements Answer {
     private static Object bar(NodeTotals totals, String resource) {
         return Table.bar(share(totals, resource), (double) totals.requested().get(resource), (double)
                 totals.allocatable().get(resource));
+    }
+
+    private static Object gpuBar(NodeTotals totals) {
+        Vector<GpuUse> gpus = totals.nodes().flatMap(NodeOverview::gpus);
+        double all = gpus.map(GpuUse::total).sum().doubleValue();
+        double used = all - gpus.map(GpuUse::free).sum().doubleValue();
+        return Table.bar(Text.percent(used, all), used, all);
     }
 
     private static String share(NodeTotals totals, String resource) {

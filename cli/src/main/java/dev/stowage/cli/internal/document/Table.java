@@ -101,7 +101,7 @@ public final class Table implements Block {
     private static Cell cell(Object value, int decimals) {
         Object bare = bare(value);
         String text = bare instanceof BigDecimal price ? Money.amount(price, decimals) : bare.toString();
-        return text.isEmpty()
+        return text.isEmpty() || text.equals(NO_VALUE)
                 ? new Cell(NO_VALUE, OptionalDouble.empty())
                 : new Cell(
                         text,

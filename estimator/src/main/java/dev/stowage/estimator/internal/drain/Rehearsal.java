@@ -142,15 +142,31 @@ public final class Rehearsal {
      * @param outcomes is given the moves of each play that holds
      */
     public Rehearsed played(ClusterSnapshot snapshot, List<String> nodes, Consumer<Vector<Assignment>> outcomes) {
-        for (int i = plays.size() - 1; i >= 0 && nodes.size() > 1; i--) {
-            Moves mingled = start(plays.get(i), snapshot, nodes).drainAtOnce(nodes);
+        Vector<Play> usual = Vector.ofAll(plays);
+        return played(
+                snapshot,
+                nodes,
+                nodes.size() > 1 ? usual.reverse() : Vector.empty(),
+                usual.appendAll(shuffles(snapshot, nodes)),
+                outcomes);
+    }
+
+    /** The same for these plays: some with all the nodes' pods at once, and at least one node by node. */
+    public Rehearsed played(
+            ClusterSnapshot snapshot,
+            List<String> nodes,
+            Vector<Play> atOnce,
+            Vector<Play> nodeByNode,
+            Consumer<Vector<Assignment>> outcomes) {
+        for (Play play : atOnce) {
+            Moves mingled = start(play, snapshot, nodes).drainAtOnce(nodes);
             if (!mingled.hold()) {
                 return Rehearsed.blaming(snapshot, nodes, mingled);
             }
             outcomes.accept(mingled.placed());
         }
         Optional<Rehearsed> first = Optional.empty();
-        for (Play play : Vector.ofAll(plays).appendAll(shuffles(snapshot, nodes))) {
+        for (Play play : nodeByNode) {
             ScheduledMoves moves = start(play, snapshot, nodes);
             Rehearsed rehearsed = Rehearsed.inTurn(snapshot, nodes, moves::drain, moves::opened);
             if (!rehearsed.holds()) {

@@ -40,6 +40,8 @@ import java.util.Optional;
  * </ul>
  */
 final class Baseline {
+    private static final int MOST_PODS_FOR_CARE = 6000;
+
     private record Member(PricedNode node, Optional<NodeGroup> group, Vector<Obstacle> blockers) {}
 
     private final Cluster cluster;
@@ -53,6 +55,7 @@ final class Baseline {
     private final Map<String, Member> members = new HashMap<>();
     private final Vector<PricedNode> nodes;
     private final Vector<String> removable;
+    private final int movablePods;
     private final Map<ObjectKey, PodInfo> running = new HashMap<>();
     private final List<PodInfo> waiting;
     private final List<NotEvaluated> notEvaluated = new ArrayList<>();
@@ -86,6 +89,10 @@ final class Baseline {
         given.forEach(node -> members.put(node.name(), memberOf(node, starting.contains(node.name()), snapshot)));
         nodes = given.map(node -> node(node.name()));
         removable = nodes.map(PricedNode::name).filter(this::isRemovable);
+        movablePods = given.filter(node -> isRemovable(node.name()))
+                .map(node -> node.pods().count(EvictionRules::keepsItsNode))
+                .sum()
+                .intValue();
         snapshot.setClusterState(
                 snapshot.listNodeInfos().stream().map(this::asAssumed).toList(), snapshot.objects());
         state = snapshot.freeze();
@@ -195,6 +202,16 @@ final class Baseline {
     /** Those of them that nothing forbids to remove. Each has a group and a price. */
     Vector<String> removable() {
         return removable;
+    }
+
+    /** How many pods are on those, other than the ones that go with their node. */
+    int movablePods() {
+        return movablePods;
+    }
+
+    /** Whether the search must spare its work. */
+    boolean isLarge() {
+        return movablePods > MOST_PODS_FOR_CARE;
     }
 
     boolean has(String name) {

@@ -1,5 +1,6 @@
 package dev.stowage.estimator.internal.optimize;
 
+import dev.stowage.estimator.internal.optimize.Recipe.Care;
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.internal.optimize.ReplacementPlanner.Waiver;
 import dev.stowage.estimator.optimize.KeptNode;
@@ -87,7 +88,7 @@ final class KeptReasons {
             return held(
                     node,
                     reasons.isEmpty()
-                            ? Vector.of(search.cluster().rehearse(planned.get()).orElseGet(KeptReasons::notReached))
+                            ? Vector.of(search.courses().rehearse(planned.get()).orElseGet(KeptReasons::notReached))
                             : reasons,
                     Optional.of(planned.get().saving()));
         }
@@ -98,7 +99,7 @@ final class KeptReasons {
     }
 
     private Either<Obstacle, Replacement> plan(PricedNode node, Set<Waiver> waived) {
-        return search.planner().plan(Vector.of(node.name()), true, waived);
+        return search.planner().replace(Vector.of(node.name()), Care.NONE, waived);
     }
 
     /** Empty unless the node could go without these rules. */

@@ -2,6 +2,7 @@ package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
+import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.groups.GroupLimit;
@@ -10,6 +11,7 @@ import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.optimize.Replacement.Purchase;
+import dev.stowage.estimator.internal.optimize.Recipe.Care;
 import dev.stowage.estimator.internal.packing.Packer;
 import dev.stowage.estimator.optimize.PricedNode;
 import dev.stowage.estimator.plan.Plan;
@@ -29,6 +31,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -76,38 +79,41 @@ final class ReplacementPlanner {
         settings = baseline.settings();
     }
 
-    Either<Obstacle, Replacement> plan(Vector<String> leaving) {
-        return plan(leaving, true, Set.of());
-    }
-
-    Either<Obstacle, Replacement> plan(Vector<String> leaving, boolean mayBuy, Set<Waiver> waived) {
+    /** With the other nodes alone. */
+    Either<Obstacle, Replacement> remove(Vector<String> leaving, Care care) {
         return snapshot.tryOut(() -> {
             int moves = movesOff(leaving);
-            List<Redundancy.Evicted> evicted = vacate(leaving);
-            List<PodInfo> pods = (waived.contains(Waiver.REDUNDANCY)
-                            ? evicted.stream().map(Redundancy.Evicted::pod).toList()
-                            : baseline.redundancy().constrain(evicted, snapshot))
-                    .stream().sorted(HARDEST_FIRST).toList();
-            Predicate<NodeInfo> suitable = allowed.suitsPodsOf(leaving);
-            List<Assignment> packing = new ArrayList<>();
-            List<PodInfo> left = fillExisting(pods, suitable, packing);
-            if (!left.isEmpty() && !mayBuy) {
-                return Either.left(Obstacle.of(Obstacle.Reason.NO_SAVING, "its pods do not fit the other nodes"));
+            Filled filled = fillExisting(leaving, care, Set.of());
+            return filled.left().isEmpty()
+                    ? toppedUp(leaving, Vector.empty()).flatMap(all -> priced(leaving, all, filled.packing(), moves))
+                    : Either.left(Obstacle.of(Obstacle.Reason.NO_SAVING, "its pods do not fit the other nodes"));
+        });
+    }
+
+    Either<Obstacle, Replacement> replace(Vector<String> leaving) {
+        return replace(leaving, Care.NONE, Set.of());
+    }
+
+    /** With new nodes for the pods that the others do not take. */
+    Either<Obstacle, Replacement> replace(Vector<String> leaving, Care care, Set<Waiver> waived) {
+        return snapshot.tryOut(() -> {
+            int moves = movesOff(leaving);
+            Filled filled = fillExisting(leaving, care, waived);
+            if (!filled.left().isEmpty()) {
+                cordonAllBut(allowed.suitsPodsOf(leaving));
             }
-            if (!left.isEmpty()) {
-                cordonAllBut(suitable);
+            Strategy strategy = care == Care.FOR_NEW_NODES ? Strategy.TIGHT : Strategy.FIRST_FIT;
+            Plan plan = new Planner(settings.assumePacked().withStrategy(strategy).withProgress(ProgressListener.NONE))
+                    .plan(snapshot, filled.left(), allowed.inPlaceOf(leaving));
+            if (plan.placements().size() < filled.left().size()) {
+                return Either.left(noPlace(plan, filled.left()));
             }
-            Plan plan = new Planner(settings.assumePacked().withProgress(ProgressListener.NONE))
-                    .plan(snapshot, left, allowed.inPlaceOf(leaving));
-            if (plan.placements().size() < left.size()) {
-                return Either.left(noPlace(plan, left));
-            }
-            packing.addAll(plan.placements().asJava());
             Vector<Purchase> bought =
                     plan.scaleUps().flatMap(ScaleUp::newNodes).map(node -> new Purchase(node.name(), node.offering()));
             Either<Obstacle, Vector<Purchase>> all =
                     waived.contains(Waiver.MIN_SIZE) ? Either.right(bought) : toppedUp(leaving, bought);
-            return all.flatMap(purchases -> priced(leaving, purchases, Vector.ofAll(packing), moves));
+            return all.flatMap(
+                    purchases -> priced(leaving, purchases, filled.packing().appendAll(plan.placements()), moves));
         });
     }
 
@@ -184,19 +190,29 @@ final class ReplacementPlanner {
                 .forEach(node -> Cordon.put(snapshot, node.name()));
     }
 
-    /** Returns the pods that no existing node takes. */
-    private List<PodInfo> fillExisting(List<PodInfo> pods, Predicate<NodeInfo> suitable, List<Assignment> packing) {
+    /** The pods that the other nodes took, and the rest. */
+    private record Filled(Vector<Assignment> packing, List<PodInfo> left) {}
+
+    /** Evicts the pods of the leaving nodes, and packs what it can of them on the others. */
+    private Filled fillExisting(Vector<String> leaving, Care care, Set<Waiver> waived) {
+        List<Redundancy.Evicted> evicted = vacate(leaving);
+        List<PodInfo> pods = waived.contains(Waiver.REDUNDANCY)
+                ? evicted.stream().map(Redundancy.Evicted::pod).toList()
+                : baseline.redundancy().constrain(evicted, snapshot);
         List<NodeInfo> open = snapshot.listNodeInfos().stream()
-                .filter(suitable.and(Cordon::isOpen))
+                .filter(allowed.suitsPodsOf(leaving).and(Cordon::isOpen))
                 .sorted(Comparator.<NodeInfo>comparingDouble(node -> likelihoodOfGoing.applyAsDouble(node.name()))
                         .thenComparing(NodeInfo::name))
                 .toList();
         Packer packer = Packer.onExistingNodes(snapshot, settings.runner(), open);
+        Function<PodInfo, Optional<String>> place =
+                care == Care.FOR_EXISTING_NODES ? new ShapeFit(packer, snapshot, open, pods)::place : packer::place;
+        List<Assignment> packing = new ArrayList<>();
         List<PodInfo> left = new ArrayList<>();
-        for (PodInfo pod : pods) {
-            packer.place(pod).ifPresentOrElse(node -> packing.add(new Assignment(pod, node)), () -> left.add(pod));
+        for (PodInfo pod : pods.stream().sorted(HARDEST_FIRST).toList()) {
+            place.apply(pod).ifPresentOrElse(node -> packing.add(new Assignment(pod, node)), () -> left.add(pod));
         }
-        return left;
+        return new Filled(Vector.ofAll(packing), left);
     }
 
     private static Obstacle noPlace(Plan plan, List<PodInfo> pods) {

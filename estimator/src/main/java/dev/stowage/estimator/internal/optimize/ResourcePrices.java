@@ -34,6 +34,9 @@ final class ResourcePrices {
 
     private static final int DECIMALS = 4;
 
+    /** The share of a node's free room that other pods can be expected to fill. */
+    private static final double FILLED = 0.85;
+
     /** A node's room for pods that can move, in each dimension. */
     private record Room(List<Long> amounts, double price) {}
 
@@ -45,6 +48,7 @@ final class ResourcePrices {
     private final Map<NodeRules, Vector<NodeGroup>> admitting = new HashMap<>();
     private final Map<String, double[]> unitPrices = new HashMap<>();
     private final Map<String, Vector<NodeInfo>> removableByGroup;
+    private final BigDecimal lowerBound;
 
     ResourcePrices(Baseline baseline, AllowedOfferings allowed) {
         this.baseline = baseline;
@@ -74,6 +78,7 @@ final class ResourcePrices {
                 unitPrices.put(group.name(), highestPrices(roomsOf(group), demand));
             }
         }
+        lowerBound = leastCost();
     }
 
     private List<PodInfo> movable() {
@@ -193,7 +198,7 @@ final class ResourcePrices {
     private double worthOf(PodInfo pod) {
         double least = Double.POSITIVE_INFINITY;
         for (NodeGroup group : groupsAdmitting(pod)) {
-            double[] prices = unitPrices.getOrDefault(group.name(), new double[0]);
+            double[] prices = pricesIn(group);
             double sum = 0;
             for (int i = 0; i < prices.length; i++) {
                 sum += prices[i] * (double) pod.shape().requests().get(dimensions.get(i));
@@ -203,14 +208,30 @@ final class ResourcePrices {
         return Double.isFinite(least) ? least : 0;
     }
 
-    /** The part of a removable node's price that its pods are not worth. */
-    double wasteOn(NodeInfo node) {
-        return priceOf(node)
-                - podsToPlace(node).stream().mapToDouble(this::worthOf).sum();
+    /** What removing the node is expected to save. */
+    double savingOn(NodeInfo node, Recipe.Ranking ranking) {
+        return switch (ranking) {
+            case PRICE -> priceOf(node);
+            case WASTE -> wasteOn(node);
+            case WRONG_TYPE -> wasteOn(node) - FILLED * worth(pricesIn(baseline.groupOf(node.name())), roomOn(node, false));
+        };
+    }
+
+    private double wasteOn(NodeInfo node) {
+        return priceOf(node) - podsToPlace(node).stream().mapToDouble(this::worthOf).sum();
+    }
+
+    private double[] pricesIn(NodeGroup group) {
+        return unitPrices.getOrDefault(group.name(), new double[dimensions.size()]);
+    }
+
+    /** No cluster that keeps the nodes which must stay costs less. */
+    BigDecimal lowerBound() {
+        return lowerBound;
     }
 
     /** What the nodes that must stay cost, and what the other pods are worth beyond the room that is free on those. */
-    BigDecimal lowerBound() {
+    private BigDecimal leastCost() {
         List<PodInfo> pods = movable();
         double worth = pods.stream().mapToDouble(this::worthOf).sum();
         List<PodInfo> kinds =
@@ -229,7 +250,7 @@ final class ResourcePrices {
             NodeRules rules = pod.shape().nodeRules();
             if (rules.selects(node.spec()) && rules.tolerates(node.spec())) {
                 double[] prices = groupsAdmitting(pod)
-                        .map(group -> unitPrices.getOrDefault(group.name(), new double[highest.length]))
+                        .map(this::pricesIn)
                         .minBy(own -> worth(own, roomOn(node, false)))
                         .getOrElse(highest);
                 Arrays.setAll(highest, i -> Math.max(highest[i], prices[i]));

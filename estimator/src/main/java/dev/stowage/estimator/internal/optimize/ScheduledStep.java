@@ -5,6 +5,8 @@ import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.drain.Rehearsed;
+import dev.stowage.estimator.internal.drain.ReturnOrder;
+import dev.stowage.estimator.internal.drain.ScheduledMoves.Play;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.loop.SchedulerRun;
 import dev.stowage.snapshot.ClusterSnapshot;
@@ -23,9 +25,17 @@ import java.util.Optional;
  * @param seated where pods that were pending go
  */
 record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
-    /** Every play must place all pods, and keep each workload's second node and zone. The snapshot is left as it was. */
+    /** The orders by which the other courses go on, in turn. */
+    private static final List<ReturnOrder> ORDERS =
+            List.of(ReturnOrder.SHUFFLED, ReturnOrder.BY_NAME, ReturnOrder.SHUFFLED, ReturnOrder.IN_REVERSE);
+
+    /**
+     * Every play must place all pods, and keep each workload's second node and zone. The snapshot is left as it was.
+     *
+     * @param course which of the {@link Courses} the snapshot is
+     */
     static Either<Obstacle, ScheduledStep> of(
-            Vector<String> leaving, List<PodInfo> waiting, ClusterSnapshot snapshot, Baseline baseline) {
+            Vector<String> leaving, List<PodInfo> waiting, ClusterSnapshot snapshot, Baseline baseline, int course) {
         return snapshot.tryOut(() -> {
             leaving.forEach(name -> Cordon.put(snapshot, name));
             List<Assignment> early = new ArrayList<>();
@@ -36,7 +46,14 @@ record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
                 left = early.size() > before ? left : List.of();
             }
             List<Vector<Assignment>> outcomes = new ArrayList<>();
-            Rehearsed rehearsed = baseline.rehearsal().played(snapshot, leaving.asJava(), outcomes::add);
+            Rehearsed rehearsed = course == Courses.SHOWN
+                    ? baseline.rehearsal().played(snapshot, leaving.asJava(), outcomes::add)
+                    : baseline.rehearsal().played(
+                            snapshot,
+                            leaving.asJava(),
+                            Vector.of(new Play(ReturnOrder.SMALLEST_FIRST, course)),
+                            Vector.of(new Play(ORDERS.get(course % ORDERS.size()), course)),
+                            outcomes::add);
             if (!rehearsed.holds()) {
                 return Either.left(reasonFor(rehearsed.stranded().head(), !seated.isEmpty()));
             }
@@ -81,14 +98,10 @@ record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
     }
 
     private static Optional<Assignment> twinOf(PodInfo pod, Vector<String> leaving, ClusterSnapshot snapshot) {
-        if (!pod.volumes().isEmpty() || !pod.claims().isEmpty() || pod.labels().isEmpty()) {
-            return Optional.empty();
-        }
+        Object kind = Twins.kindOf(pod);
         return leaving.toJavaStream()
                 .flatMap(node -> EvictionRules.evictedFrom(snapshot.nodeInfo(node))
-                        .filter(other -> other.namespace().equals(pod.namespace())
-                                && other.labels().equals(pod.labels())
-                                && other.shape().equals(pod.shape()))
+                        .filter(other -> Twins.kindOf(other).equals(kind))
                         .map(other -> new Assignment(other, node))
                         .toJavaStream())
                 .findFirst();

@@ -29,13 +29,12 @@ public record SearchResult(
         Baseline baseline = new Baseline(cluster, groups, settings);
         AllowedOfferings allowed = new AllowedOfferings(baseline);
         ResourcePrices prices = new ResourcePrices(baseline, allowed);
-        BigDecimal bound = prices.lowerBound();
-        StepSearch best = StepSearch.best(baseline, TypeChoice.narrow(baseline, allowed), prices, bound);
+        StepSearch best = new Searches(baseline, TypeChoice.narrow(baseline, allowed, prices), prices).best();
         return new SearchResult(
                 baseline.nodes(),
                 best.cluster().steps(),
                 new KeptReasons(baseline, best).all(),
-                bound,
+                prices.lowerBound(),
                 baseline.rules().budgetDoubt().isPresent(),
                 !baseline.waiting().isEmpty(),
                 baseline.notEvaluated(),

@@ -1,5 +1,6 @@
 package dev.stowage.estimator.internal.optimize;
 
+import dev.stowage.estimator.internal.optimize.Recipe.Care;
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.optimize.OptimizationStep;
@@ -10,6 +11,7 @@ import io.vavr.control.Either;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
@@ -35,87 +37,87 @@ final class StepSearch {
 
     private static final int MOST_PODS_FOR_SUBSETS = 300;
 
-    /** Up to so many pods, a set waits for those that save more for each move, and several searches compete. */
-    private static final int MOST_PODS_FOR_CARE = 6000;
-
-    /** Larger steps must be cheaper by this factor to be worth their size. */
-    private static final double WORTH_LARGER_STEPS = 0.995;
-
     private static final long LEAST_WORK = 40_000;
     private static final long WORK_PER_POD = 3;
+
+    /** Where the pods of a set may go. */
+    private enum Means {
+        EXISTING_NODES,
+        NEW_NODES
+    }
 
     /** A set of nodes, with the most that it is expected to save for each move, and its replacement as of a step. */
     private record Candidate(Vector<String> nodes, double promise, Optional<Replacement> planned, int asOfStep) {}
 
     private final Baseline baseline;
     private final ResourcePrices prices;
+    private final Courses courses;
     private final SteppedCluster cluster;
     private final ReplacementPlanner planner;
-    private final Map<String, Double> wastePerMove = new HashMap<>();
+    private final Map<String, Double> savingPerMove = new HashMap<>();
     private final Map<String, Obstacle> setbacks = new HashMap<>();
-    private final int pods;
-    private final int unit;
+    private final Set<String> tried = new HashSet<>();
+    private final Recipe recipe;
+    private final int usualSize;
     private long workLeft;
     private int movesLeft;
     private int stepsTaken;
 
-    private StepSearch(Baseline baseline, AllowedOfferings allowed, ResourcePrices prices) {
+    StepSearch(Baseline baseline, AllowedOfferings allowed, ResourcePrices prices, Recipe recipe, int otherCourses) {
         this.baseline = baseline;
         this.prices = prices;
-        cluster = new SteppedCluster(baseline);
+        this.recipe = recipe;
+        courses = new Courses(baseline, otherCourses);
+        cluster = courses.shown();
         planner = new ReplacementPlanner(
                 baseline,
                 allowed,
                 cluster.snapshot(),
-                name -> wastePerMove.getOrDefault(name, Double.NEGATIVE_INFINITY));
-        pods = planner.movesOff(baseline.removable());
-        unit = Math.max(1, Math.round((float) baseline.removable().size() / SETS));
-        workLeft = LEAST_WORK + WORK_PER_POD * pods;
+                name -> savingPerMove.getOrDefault(name, Double.NEGATIVE_INFINITY));
+        usualSize = usualSetSize(baseline);
+        workLeft = LEAST_WORK + WORK_PER_POD * baseline.movablePods();
         movesLeft = baseline.settings().maxMoves().orElse(Integer.MAX_VALUE);
     }
 
-    /** The cheapest of a few searches. Replacing one node at a time makes small steps; replacing many together packs better. */
-    static StepSearch best(Baseline baseline, AllowedOfferings allowed, ResourcePrices prices, BigDecimal lowerBound) {
-        StepSearch best = new StepSearch(baseline, allowed, prices);
-        best.run(best.unit);
-        double goal = lowerBound.doubleValue() / WORTH_LARGER_STEPS;
-        int nodes = baseline.removable().size();
-        for (int size = 3 * best.unit; size < 3 * nodes && nodes > 1; size *= 3) {
-            if (best.pods > MOST_PODS_FOR_CARE || best.cost() <= goal) {
-                break;
-            }
-            StepSearch other = new StepSearch(baseline, allowed, prices);
-            other.run(size);
-            best = other.cost() < WORTH_LARGER_STEPS * best.cost() ? other : best;
-        }
-        return best;
+    static int usualSetSize(Baseline baseline) {
+        return Math.max(1, Math.round((float) baseline.removable().size() / SETS));
     }
 
-    private double cost() {
-        return PricedNode.costOf(baseline.nodes())
-                .subtract(steps().map(OptimizationStep::savingPerHour).fold(BigDecimal.ZERO, BigDecimal::add))
-                .doubleValue();
-    }
-
-    private void run(int firstSize) {
-        if (firstSize > unit) {
-            drain(setsOf(unit), false);
+    /** Takes all the steps that it finds, and returns this search. */
+    StepSearch run() {
+        int firstSize = recipe.setSize();
+        if (firstSize > usualSize && recipe.removesFirst()) {
+            takeFrom(setsOf(usualSize), Means.EXISTING_NODES);
         }
         if (firstSize >= baseline.removable().size()) {
             takeTheLargestSaving();
         }
-        drain(setsOf(firstSize), true);
+        takeFrom(setsOf(firstSize), Means.NEW_NODES);
         for (int size = 2 * firstSize; size < 2 * remaining().size() && size <= 4 * firstSize; size *= 2) {
-            drain(setsOf(size).filter(set -> set.size() > 1), true);
+            takeFrom(setsOf(size).filter(set -> set.size() > 1), Means.NEW_NODES);
         }
-        drain(subsets(), true);
+        takeFrom(subsets(), Means.NEW_NODES);
+        // A step may leave room that lets a set go which could not before.
         for (int before = -1; before < stepsTaken && workLeft > 0; ) {
             before = stepsTaken;
-            drain(setsOf(unit), true);
+            takeFrom(setsOf(usualSize), Means.NEW_NODES);
         }
-        if (unit > 1) {
-            drain(setsOf(1), true);
+        if (usualSize > 1) {
+            takeFrom(setsOf(1), Means.NEW_NODES);
         }
+        return this;
+    }
+
+    /** Takes this one replacement, if it holds. */
+    void replace(Replacement packed) {
+        take(packed, Means.NEW_NODES);
+    }
+
+    /** What the cluster costs after the steps so far. */
+    double cost() {
+        return PricedNode.costOf(baseline.nodes())
+                .subtract(cluster.steps().map(OptimizationStep::savingPerHour).fold(BigDecimal.ZERO, BigDecimal::add))
+                .doubleValue();
     }
 
     /** All sets of the nodes that remain, across groups, if those are few. */
@@ -128,29 +130,31 @@ final class StepSearch {
 
     /** Whatever its moves. This is what finds the optimum of a small cluster, where a good first step may rule it out. */
     private void takeTheLargestSaving() {
+        Vector<String> all = affordable(remaining());
         subsets()
-                .append(remaining())
                 .map(this::affordable)
+                .append(all)
                 .distinct()
                 .filter(nodes -> !nodes.isEmpty())
-                .flatMap(nodes -> plan(nodes, true))
+                .flatMap(nodes -> plan(nodes, Means.NEW_NODES, nodes.equals(all) ? recipe.care() : Care.NONE))
                 .sorted(Comparator.comparing(Replacement::saving).reversed().thenComparingInt(Replacement::moves))
                 .take(MOST_NODES_FOR_SUBSETS)
-                .find(replacement -> take(replacement, true).isEmpty());
+                .find(replacement -> take(replacement, Means.NEW_NODES).isEmpty());
     }
 
     /** The nodes that may yet go, those that waste the most for each move first. */
     private Vector<String> remaining() {
-        wastePerMove.clear();
+        savingPerMove.clear();
         for (String name : baseline.removable()) {
             cluster.snapshot()
                     .getNodeInfo(name)
-                    .ifPresent(node -> wastePerMove.put(
-                            name, Replacement.perMove(prices.wasteOn(node), planner.movesOff(Vector.of(name)))));
+                    .ifPresent(node -> savingPerMove.put(
+                            name, Replacement.perMove(prices.savingOn(node, recipe.ranking()), planner.movesOff(Vector.of(name)))));
         }
-        return Vector.ofAll(wastePerMove.entrySet())
+        return Vector.ofAll(savingPerMove.entrySet())
                 .sorted(Map.Entry.<String, Double>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
-                .map(Map.Entry::getKey);
+                .map(Map.Entry::getKey)
+                .sortBy(name -> !recipe.favoured().contains(name));
     }
 
     /** Sets of the usual size keep to their NodePool's budget, so that each makes one step. */
@@ -159,14 +163,15 @@ final class StepSearch {
                 .groupBy(baseline::groupOf)
                 .toVector()
                 .flatMap(group ->
-                        group._2.grouped(size > unit ? size : Math.max(1, Math.min(size, mostAtOnce(group._1)))));
+                        group._2.grouped(size > usualSize ? size : Math.max(1, Math.min(size, mostAtOnce(group._1)))));
     }
 
     private int mostAtOnce(NodeGroup group) {
-        return Math.max(cluster.mostAtOnce(group), unit > 1 ? unit : 1);
+        return Math.max(cluster.mostAtOnce(group), usualSize > 1 ? usualSize : 1);
     }
 
-    private void drain(Vector<Vector<String>> sets, boolean mayBuy) {
+    /** Takes the sets' replacements, the best for each move first. A set that fails for one pod is tried without its node. */
+    private void takeFrom(Vector<Vector<String>> sets, Means means) {
         PriorityQueue<Candidate> queue = new PriorityQueue<>(Comparator.comparingDouble(Candidate::promise)
                 .reversed()
                 .thenComparing(candidate -> candidate.nodes().mkString(" ")));
@@ -177,21 +182,17 @@ final class StepSearch {
             if (nodes.isEmpty()) {
                 continue;
             }
-            baseline.settings()
-                    .progress()
-                    .report(
-                            "Searching for steps",
-                            baseline.removable().size() - queue.size() * nodes.size(),
-                            baseline.removable().size());
+            tried.addAll(nodes.asJava());
+            baseline.settings().progress().report("Searching for steps", tried.size(), baseline.removable().size());
             Either<Obstacle, Replacement> planned =
                     candidate.asOfStep() == stepsTaken && candidate.planned().isPresent()
                             ? Either.right(candidate.planned().get())
-                            : plan(nodes, mayBuy);
+                            : plan(nodes, means, recipe.care() == Care.FOR_NEW_NODES ? Care.NONE : recipe.care());
             if (planned.isRight() && shouldWait(planned.get(), queue)) {
                 queue.add(new Candidate(nodes, planned.get().savingPerMove(), planned.toJavaOptional(), stepsTaken));
                 continue;
             }
-            Optional<Obstacle> setback = planned.fold(Optional::of, replacement -> take(replacement, mayBuy));
+            Optional<Obstacle> setback = planned.fold(Optional::of, replacement -> take(replacement, means));
             setback.ifPresent(obstacle -> {
                 nodes.forEach(name -> setbacks.put(name, obstacle));
                 Vector<String> others = nodes.filter(name -> !holds(name, obstacle.pod()));
@@ -225,8 +226,8 @@ final class StepSearch {
 
     /** The second half of the work is kept for taking steps. */
     private boolean shouldWait(Replacement replacement, PriorityQueue<Candidate> queue) {
-        return pods <= MOST_PODS_FOR_CARE
-                && workLeft > 2L * pods + LEAST_WORK / 2
+        return !baseline.isLarge()
+                && workLeft > 2L * baseline.movablePods() + LEAST_WORK / 2
                 && !queue.isEmpty()
                 && replacement.savingPerMove() < 0.9 * queue.element().promise();
     }
@@ -236,18 +237,18 @@ final class StepSearch {
                 .isPresent();
     }
 
-    private Either<Obstacle, Replacement> plan(Vector<String> nodes, boolean mayBuy) {
+    private Either<Obstacle, Replacement> plan(Vector<String> nodes, Means means, Care care) {
         workLeft -= planner.movesOff(nodes) + cluster.snapshot().nodeCount() / 8 + 20;
-        return planner.plan(nodes, mayBuy, Set.of());
+        return means == Means.NEW_NODES ? planner.replace(nodes, care, Set.of()) : planner.remove(nodes, care);
     }
 
     /** Takes the replacement, or one with more room if the scheduler needs that. */
-    private Optional<Obstacle> take(Replacement packed, boolean mayBuy) {
-        Optional<Obstacle> setback = cluster.take(packed);
-        if (mayBuy && setback.filter(StepSearch::needsRoom).isPresent()) {
+    private Optional<Obstacle> take(Replacement packed, Means means) {
+        Optional<Obstacle> setback = courses.take(packed);
+        if (means == Means.NEW_NODES && setback.filter(StepSearch::needsRoom).isPresent()) {
             Iterator<Replacement> roomier = planner.roomierThan(packed).iterator();
             while (setback.filter(StepSearch::needsRoom).isPresent() && roomier.hasNext()) {
-                setback = cluster.take(roomier.next());
+                setback = courses.take(roomier.next());
             }
         }
         if (setback.isEmpty()) {
@@ -262,12 +263,16 @@ final class StepSearch {
                 || obstacle.reason() == Obstacle.Reason.PENDING_PODS;
     }
 
-    Vector<OptimizationStep> steps() {
-        return cluster.steps();
+    Recipe recipe() {
+        return recipe;
     }
 
     SteppedCluster cluster() {
         return cluster;
+    }
+
+    Courses courses() {
+        return courses;
     }
 
     ReplacementPlanner planner() {

@@ -13,6 +13,7 @@ import dev.stowage.estimator.optimize.OptimizationStep;
 import dev.stowage.estimator.optimize.PricedNode;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.Fork;
+import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
@@ -24,10 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 
 /**
- * The cluster as the steps so far leave it. A replacement becomes steps only by being carried out here.
+ * The cluster as the steps so far leave it, in one of the {@link Courses}. A replacement becomes steps only by being carried out here.
  *
  * <ul>
  *   <li>Every move has passed the filters, with the pod's own rules and no others.
@@ -47,12 +48,14 @@ final class SteppedCluster {
             implements OptimizationStep {}
 
     private final Baseline baseline;
+    private final int course;
     private final Settings settings;
     private final ClusterSnapshot snapshot;
     private final List<OptimizationStep> steps = new ArrayList<>();
     private List<PodInfo> waiting;
 
-    SteppedCluster(Baseline baseline) {
+    SteppedCluster(Baseline baseline, int course) {
+        this.course = course;
         this.baseline = baseline;
         settings = baseline.settings();
         snapshot = baseline.state().open();
@@ -67,17 +70,17 @@ final class SteppedCluster {
         return Vector.ofAll(steps);
     }
 
-    /** Takes the steps, or else changes nothing and says why not. */
-    Optional<Obstacle> take(Replacement replacement) {
+    /** Takes the steps if they hold and nobody else objects. Otherwise it changes nothing, and says why not. */
+    Optional<Obstacle> take(Replacement replacement, Supplier<Optional<Obstacle>> objection) {
         try (Fork fork = snapshot.fork()) {
             Either<Obstacle, Outcome> outcome = carryOut(replacement);
-            if (outcome.isLeft()) {
-                return Optional.of(outcome.getLeft());
+            Optional<Obstacle> obstacle = outcome.fold(Optional::of, holds -> objection.get());
+            if (obstacle.isEmpty()) {
+                fork.commit();
+                steps.addAll(outcome.get().steps());
+                waiting = outcome.get().waiting();
             }
-            fork.commit();
-            steps.addAll(outcome.get().steps());
-            waiting = outcome.get().waiting();
-            return Optional.empty();
+            return obstacle;
         }
     }
 
@@ -97,42 +100,64 @@ final class SteppedCluster {
                 return Either.left(forbidden.get());
             }
         }
-        Vector<Vector<String>> batches = withinBudgets(replacement.leaving());
-        Vector<PricedNode> added = replacement.bought().map(this::add);
-        Vector<String> notes = aboveMaxSize(replacement);
-        if (batches.size() > 1) {
-            notes = notes.append("a NodePool's budget spreads this replacement over " + batches.size()
-                    + " steps, and its saving comes with the last");
-        }
-        Either<Obstacle, ScheduledStep> scheduled = settings.assumesPacked()
-                ? Either.right(new ScheduledStep(replacement.packing(), Vector.empty()))
-                : ScheduledStep.of(replacement.leaving(), added.isEmpty() ? List.of() : waiting, snapshot, baseline);
-        if (scheduled.isLeft()) {
-            return Either.left(scheduled.getLeft());
-        }
+        return snapshot.tryOut(() -> placementsFor(replacement))
+                .flatMap(placed -> stepsFor(replacement, placed.moves())
+                        .map(taken -> new Outcome(taken, seat(placed.seated()))));
+    }
+
+    private Either<Obstacle, ScheduledStep> placementsFor(Replacement replacement) {
+        replacement.bought().forEach(this::add);
+        Vector<String> leaving = replacement.leaving();
+        return settings.assumesPacked()
+                ? Either.right(new ScheduledStep(Twins.keepingZones(replacement.packing(), leaving, snapshot), Vector.empty()))
+                : ScheduledStep.of(leaving, replacement.bought().isEmpty() ? List.of() : waiting, snapshot, baseline, course);
+    }
+
+    /** Makes the moves, in as many steps as the NodePools' budgets ask for. */
+    private Either<Obstacle, List<OptimizationStep>> stepsFor(Replacement replacement, Vector<Assignment> moves) {
         replacement.leaving().forEach(name -> Cordon.put(snapshot, name));
         List<OptimizationStep> taken = new ArrayList<>();
-        for (Vector<String> batch : batches) {
+        Vector<Purchase> unbought = replacement.bought();
+        for (Vector<String> left = replacement.leaving(); !left.isEmpty(); ) {
+            Vector<String> batch = left.take(baseline.groupsOf(left).map(this::mostAtOnce).min().get());
+            Vector<Assignment> own = movesOff(batch, moves);
+            Vector<Purchase> due = dueFor(own, moves, unbought);
+            Vector<PricedNode> added = due.map(this::add);
+            Vector<String> notes = aboveMaxSize(due);
+            if (taken.isEmpty() && batch.size() < left.size()) {
+                notes = notes.append("a NodePool's budget leaves " + Phrases.count(left.size() - batch.size(), "node")
+                        + " of this replacement to the next steps; uncordon what is left if you stop before");
+            }
             Vector<Vector<PodInfo>> rounds = batch.flatMap(this::roundsOn);
-            Either<Obstacle, Vector<Assignment>> made =
-                    move(batch, scheduled.get().moves());
+            Either<Obstacle, Vector<Assignment>> made = move(batch, own);
             if (made.isLeft()) {
                 return Either.left(made.getLeft());
             }
             batch.forEach(snapshot::removeNodeInfo);
-            boolean isFirst = taken.isEmpty();
-            taken.add(new TakenStep(
-                    isFirst ? added : Vector.empty(),
-                    made.get()
-                            .flatMap(move ->
-                                    baseline.running(move.pod()).map(pod -> new Assignment(pod, move.node())).stream()
-                                            .toList()),
-                    batch.map(baseline::node),
-                    replacement.leaving().dropUntil(batch.head()::equals),
-                    rounds,
-                    isFirst ? notes : Vector.empty()));
+            taken.add(new TakenStep(added, ofRunningPods(made.get()), batch.map(baseline::node), left, rounds, notes));
+            unbought = unbought.removeAll(due);
+            left = left.drop(batch.size());
         }
-        return Either.right(new Outcome(taken, seat(scheduled.get().seated())));
+        return Either.right(taken);
+    }
+
+    private Vector<Assignment> movesOff(Vector<String> nodes, Vector<Assignment> moves) {
+        Set<ObjectKey> pods = nodes.flatMap(name -> snapshot.nodeInfo(name).pods()).map(PodInfo::key).toJavaSet();
+        return moves.filter(move -> pods.contains(move.pod().key()));
+    }
+
+    /** The scheduler was played with all the new nodes there. A packing lets a node wait until a pod moves to it. */
+    private Vector<Purchase> dueFor(Vector<Assignment> now, Vector<Assignment> all, Vector<Purchase> unbought) {
+        Set<String> usedNow = now.map(Assignment::node).toJavaSet();
+        Set<String> usedAtAll = all.map(Assignment::node).toJavaSet();
+        return unbought.filter(purchase -> !settings.assumesPacked()
+                || purchase.group().minSize() > 0
+                || usedNow.contains(purchase.name())
+                || !usedAtAll.contains(purchase.name()));
+    }
+
+    private Vector<Assignment> ofRunningPods(Vector<Assignment> moves) {
+        return moves.flatMap(move -> baseline.running(move.pod()).map(pod -> new Assignment(pod, move.node())).stream().toList());
     }
 
     private PricedNode add(Purchase purchase) {
@@ -152,40 +177,17 @@ final class SteppedCluster {
         return waiting.stream().filter(pod -> !seated.contains(pod.key())).toList();
     }
 
-    private Vector<String> aboveMaxSize(Replacement replacement) {
-        return replacement
-                .bought()
-                .map(Purchase::group)
+    private Vector<String> aboveMaxSize(Vector<Purchase> bought) {
+        return bought.map(Purchase::group)
                 .distinctBy(NodeGroup::name)
                 .flatMap(group -> ReplacementPlanner.limitsExceededBy(group, snapshot.listNodeInfos()))
                 .map(limit -> limit + ", which must be raised until the old nodes are gone");
     }
 
-    /** How many of the group's nodes one step may remove now. */
+    /** How many of the group's nodes one step may remove now. A budget in percent follows the size of its pool. */
     int mostAtOnce(NodeGroup group) {
-        return NodePoolRules.mostAtOnce(group, sizeOf(group), settings);
-    }
-
-    private int sizeOf(NodeGroup group) {
-        return (int) snapshot.listNodeInfos().stream()
-                .filter(node -> group.contains(node.spec()))
-                .count();
-    }
-
-    /** A budget in percent shrinks with its pool, so each batch is held to the size that the earlier ones leave. */
-    private Vector<Vector<String>> withinBudgets(Vector<String> leaving) {
-        Vector<NodeGroup> groups = baseline.groupsOf(leaving);
-        Vector<Vector<String>> batches = Vector.empty();
-        for (Vector<String> left = leaving;
-                !left.isEmpty();
-                left = left.drop(batches.last().size())) {
-            int gone = leaving.size() - left.size();
-            batches = batches.append(left.take(groups.map(
-                            group -> NodePoolRules.mostAtOnce(group, Math.max(1, sizeOf(group) - gone), settings))
-                    .min()
-                    .get()));
-        }
-        return batches;
+        int size = (int) snapshot.listNodeInfos().stream().filter(node -> group.contains(node.spec())).count();
+        return NodePoolRules.mostAtOnce(group, size, settings);
     }
 
     private Vector<Vector<PodInfo>> roundsOn(String node) {
@@ -196,14 +198,8 @@ final class SteppedCluster {
                 .rounds();
     }
 
-    /** Makes those of the moves that are off these nodes. One that the filters refuse waits for the others, as under a spread. */
-    private Either<Obstacle, Vector<Assignment>> move(Vector<String> batch, Vector<Assignment> planned) {
-        Set<ObjectKey> onBatch = batch.toJavaStream()
-                .flatMap(name -> snapshot.nodeInfo(name).pods().toJavaStream())
-                .map(PodInfo::key)
-                .collect(Collectors.toSet());
-        Vector<Assignment> own =
-                planned.filter(move -> onBatch.contains(move.pod().key()));
+    /** Makes the moves off these nodes. One that the filters refuse waits for the others, as under a spread. */
+    private Either<Obstacle, Vector<Assignment>> move(Vector<String> batch, Vector<Assignment> own) {
         Optional<Obstacle> loss = baseline.redundancy().lostBy(own, batch, snapshot);
         if (loss.isPresent()) {
             return Either.left(loss.get());

@@ -1,0 +1,100 @@
+package dev.stowage.estimator.internal.optimize;
+
+import dev.stowage.estimator.internal.optimize.Recipe.Care;
+import dev.stowage.estimator.internal.optimize.Recipe.Ranking;
+import dev.stowage.estimator.optimize.OptimizationStep;
+import dev.stowage.estimator.optimize.PricedNode;
+import io.vavr.collection.Vector;
+import java.util.Set;
+
+/**
+ * Lets a few searches compete. Replacing one node at a time makes small steps, and replacing many together packs better.
+ * A large cluster gets the first search alone, since each of its sets is large enough to pack well.
+ */
+final class Searches {
+    /** A later search has larger steps and more moves, and must be cheaper by this factor to be worth them. */
+    private static final double WORTH_MORE_MOVES = 0.995;
+
+    /** The same where the user has said how many moves are acceptable. */
+    private static final double WORTH_LARGER_STEPS = 0.999;
+
+    /** The searches are compared in so many other courses. The best is then repeated in all. */
+    private static final int COURSES_TO_COMPARE = 4;
+
+    private final Baseline baseline;
+    private final AllowedOfferings allowed;
+    private final ResourcePrices prices;
+    private final int nodes;
+    private final boolean packed;
+
+    Searches(Baseline baseline, AllowedOfferings allowed, ResourcePrices prices) {
+        this.baseline = baseline;
+        this.allowed = allowed;
+        this.prices = prices;
+        nodes = baseline.removable().size();
+        packed = baseline.settings().assumesPacked();
+    }
+
+    /** The search to answer with, after its last step. */
+    StepSearch best() {
+        Recipe usual = Recipe.ofSets(StepSearch.usualSetSize(baseline));
+        int courses = Courses.affordable(baseline);
+        if (baseline.isLarge() || nodes < 2) {
+            return run(usual, courses);
+        }
+        int few = Math.min(courses, COURSES_TO_COMPARE);
+        StepSearch best = run(usual, few);
+        boolean limited = baseline.settings().maxMoves().isPresent();
+        double margin = limited ? WORTH_LARGER_STEPS : WORTH_MORE_MOVES;
+        for (Recipe recipe : withLargerSets(usual).appendAll(limited ? forFewMoves() : Vector.empty())) {
+            best = challenge(best, recipe, margin, few);
+        }
+        if (limited || packed) {
+            best = challenge(best, limited ? inOneGo(best) : new Recipe(nodes, true, Ranking.WASTE, utmostCare()), margin, few);
+        }
+        return few == courses || best.cluster().steps().isEmpty() ? best : run(best.recipe(), courses);
+    }
+
+    private StepSearch run(Recipe recipe, int otherCourses) {
+        return new StepSearch(baseline, allowed, prices, recipe, otherCourses).run();
+    }
+
+    private StepSearch challenge(StepSearch best, Recipe recipe, double margin, int otherCourses) {
+        double toBeat = margin * best.cost();
+        if (toBeat <= prices.lowerBound().doubleValue()) {
+            return best;
+        }
+        StepSearch other = run(recipe, otherCourses);
+        return other.cost() < toBeat ? other : best;
+    }
+
+    /** Up to all nodes at once. There are fewer sizes where each search must play the scheduler. */
+    private Vector<Recipe> withLargerSets(Recipe usual) {
+        Vector<Recipe> recipes = Vector.empty();
+        for (int size = usual.setSize(); size < nodes; ) {
+            size = Math.min(nodes, size * (packed ? 3 : 6));
+            recipes = recipes.append(Recipe.ofSets(size));
+        }
+        return recipes;
+    }
+
+    /** Under a limit on moves, the choice of nodes matters most, and no one ranking is the best for every cluster. */
+    private Vector<Recipe> forFewMoves() {
+        return Vector.of(
+                new Recipe(1, true, Ranking.WASTE, Care.FOR_EXISTING_NODES),
+                new Recipe(1, true, Ranking.PRICE, Care.NONE),
+                new Recipe(nodes, false, Ranking.PRICE, Care.NONE),
+                new Recipe(nodes, false, Ranking.WRONG_TYPE, Care.NONE));
+    }
+
+    /** Replaces together what a search removed. No pod then moves twice, which leaves moves for more nodes. */
+    private Recipe inOneGo(StepSearch search) {
+        Set<String> removed = search.cluster().steps().flatMap(OptimizationStep::removed).map(PricedNode::name).toJavaSet();
+        return new Recipe(nodes, false, Ranking.WASTE, utmostCare(), removed);
+    }
+
+    /** The scheduler would miss a tighter packing. */
+    private Care utmostCare() {
+        return packed ? Care.FOR_NEW_NODES : Care.NONE;
+    }
+}
