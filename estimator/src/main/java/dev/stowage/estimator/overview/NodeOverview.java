@@ -47,7 +47,8 @@ public final class NodeOverview {
         String namespace = pods.head().namespace();
         Resources held = pods.foldLeft(Resources.NONE, (sum, pod) -> sum.plus(pod.held()));
         // On an overcommitted node the shares must still add up to no more than the whole.
-        double cores = Math.max(CoreEquivalents.of(info.spec().allocatable(), 0), CoreEquivalents.of(info.requested(), 0));
+        double cores =
+                Math.max(CoreEquivalents.of(info.spec().allocatable(), 0), CoreEquivalents.of(info.requested(), 0));
         double perGpu = gpus.cards() == 0 ? 0 : coresPerGpu(cores);
         double whole = cores + perGpu * gpus.cards();
         double share = whole == 0 ? 0 : (CoreEquivalents.of(held, 0) + perGpu * gpus.cardsHeldBy(namespace)) / whole;

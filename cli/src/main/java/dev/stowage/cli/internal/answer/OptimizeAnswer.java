@@ -106,7 +106,8 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
             document.note("That is " + share + " less, in "
                             + Phrases.count(result.steps().size(), "step") + " with "
                             + Phrases.count(result.moves(), "move") + ". You can stop after any step"
-                            + (result.steps().exists(step -> step.savingPerHour().signum() <= 0)
+                            + (result.steps()
+                                            .exists(step -> step.savingPerHour().signum() <= 0)
                                     ? ", but some buy nodes that only the next ones pay for."
                                     : "."))
                     .figure(Money.monthly(result.savingPerHour()), Money.CURRENCY + " saved a month")
@@ -119,8 +120,7 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
             document.note("The bound includes " + Phrases.count(pinned.size(), "blocked node") + ", at "
                     + Money.monthly(PricedNode.costOf(pinned)) + " a month.");
         }
-        Vector<KeptNode> kept = result.kept()
-                .sorted(MOST_TO_GAIN_FIRST);
+        Vector<KeptNode> kept = result.kept().sorted(MOST_TO_GAIN_FIRST);
         return document.add(groupTable())
                 .section("Steps", stepTable(), Block.list(notes()))
                 .onPage("Saving against moves", savingChart())
@@ -149,7 +149,8 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
     }
 
     private Table groupTable() {
-        Table table = new Table("Group", result.steps().isEmpty() ? "Nodes" : "Before", Money.HOURLY, "After", Money.HOURLY);
+        Table table =
+                new Table("Group", result.steps().isEmpty() ? "Nodes" : "Before", Money.HOURLY, "After", Money.HOURLY);
         result.groups()
                 .forEach(change -> table.row(
                         change.group().orElse("(no group)"),

@@ -130,7 +130,8 @@ public record OverviewAnswer(Overview overview) implements Answer {
     }
 
     private Table groups() {
-        Table table = new Table("Group", "Nodes", "Types", "CPU", "Memory", "GPUs", Money.HOURLY, Money.MONTHLY, "Idle/month");
+        Table table = new Table(
+                "Group", "Nodes", "Types", "CPU", "Memory", "GPUs", Money.HOURLY, Money.MONTHLY, "Idle/month");
         for (NodeTotals group : overview.groups()) {
             table.row(
                     group.group().orElse("(no group)"),
@@ -186,7 +187,8 @@ public record OverviewAnswer(Overview overview) implements Answer {
         return Block.paragraph(
                 pods.isEmpty()
                         ? ""
-                        : Phrases.count(pods.size(), "pod") + " without a request for CPU or memory, whose use counts as idle here: "
+                        : Phrases.count(pods.size(), "pod")
+                                + " without a request for CPU or memory, whose use counts as idle here: "
                                 + Text.someWorkloads(pods) + ".");
     }
 

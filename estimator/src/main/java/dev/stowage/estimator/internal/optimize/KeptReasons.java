@@ -1,7 +1,7 @@
 package dev.stowage.estimator.internal.optimize;
 
-import dev.stowage.estimator.internal.optimize.Recipe.Care;
 import dev.stowage.estimator.drain.Obstacle;
+import dev.stowage.estimator.internal.optimize.Recipe.Care;
 import dev.stowage.estimator.internal.optimize.ReplacementPlanner.Waiver;
 import dev.stowage.estimator.optimize.KeptNode;
 import dev.stowage.estimator.optimize.PricedNode;

@@ -10,8 +10,8 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
-import dev.stowage.estimator.internal.optimize.Replacement.Purchase;
 import dev.stowage.estimator.internal.optimize.Recipe.Care;
+import dev.stowage.estimator.internal.optimize.Replacement.Purchase;
 import dev.stowage.estimator.internal.packing.Packer;
 import dev.stowage.estimator.optimize.PricedNode;
 import dev.stowage.estimator.plan.Plan;
@@ -103,7 +103,8 @@ final class ReplacementPlanner {
                 cordonAllBut(allowed.suitsPodsOf(leaving));
             }
             Strategy strategy = care == Care.FOR_NEW_NODES ? Strategy.TIGHT : Strategy.FIRST_FIT;
-            Plan plan = new Planner(settings.assumePacked().withStrategy(strategy).withProgress(ProgressListener.NONE))
+            Plan plan = new Planner(
+                            settings.assumePacked().withStrategy(strategy).withProgress(ProgressListener.NONE))
                     .plan(snapshot, filled.left(), allowed.inPlaceOf(leaving));
             if (plan.placements().size() < filled.left().size()) {
                 return Either.left(noPlace(plan, filled.left()));

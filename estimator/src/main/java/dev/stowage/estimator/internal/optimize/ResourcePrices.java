@@ -213,12 +213,14 @@ final class ResourcePrices {
         return switch (ranking) {
             case PRICE -> priceOf(node);
             case WASTE -> wasteOn(node);
-            case WRONG_TYPE -> wasteOn(node) - FILLED * worth(pricesIn(baseline.groupOf(node.name())), roomOn(node, false));
+            case WRONG_TYPE ->
+                wasteOn(node) - FILLED * worth(pricesIn(baseline.groupOf(node.name())), roomOn(node, false));
         };
     }
 
     private double wasteOn(NodeInfo node) {
-        return priceOf(node) - podsToPlace(node).stream().mapToDouble(this::worthOf).sum();
+        return priceOf(node)
+                - podsToPlace(node).stream().mapToDouble(this::worthOf).sum();
     }
 
     private double[] pricesIn(NodeGroup group) {

@@ -48,12 +48,13 @@ record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
             List<Vector<Assignment>> outcomes = new ArrayList<>();
             Rehearsed rehearsed = course == Courses.SHOWN
                     ? baseline.rehearsal().played(snapshot, leaving.asJava(), outcomes::add)
-                    : baseline.rehearsal().played(
-                            snapshot,
-                            leaving.asJava(),
-                            Vector.of(new Play(ReturnOrder.SMALLEST_FIRST, course)),
-                            Vector.of(new Play(ORDERS.get(course % ORDERS.size()), course)),
-                            outcomes::add);
+                    : baseline.rehearsal()
+                            .played(
+                                    snapshot,
+                                    leaving.asJava(),
+                                    Vector.of(new Play(ReturnOrder.SMALLEST_FIRST, course)),
+                                    Vector.of(new Play(ORDERS.get(course % ORDERS.size()), course)),
+                                    outcomes::add);
             if (!rehearsed.holds()) {
                 return Either.left(reasonFor(rehearsed.stranded().head(), !seated.isEmpty()));
             }

@@ -50,7 +50,8 @@ final class Searches {
             best = challenge(best, recipe, margin, few);
         }
         if (limited || packed) {
-            best = challenge(best, limited ? inOneGo(best) : new Recipe(nodes, true, Ranking.WASTE, utmostCare()), margin, few);
+            best = challenge(
+                    best, limited ? inOneGo(best) : new Recipe(nodes, true, Ranking.WASTE, utmostCare()), margin, few);
         }
         return few == courses || best.cluster().steps().isEmpty() ? best : run(best.recipe(), courses);
     }
@@ -89,7 +90,11 @@ final class Searches {
 
     /** Replaces together what a search removed. No pod then moves twice, which leaves moves for more nodes. */
     private Recipe inOneGo(StepSearch search) {
-        Set<String> removed = search.cluster().steps().flatMap(OptimizationStep::removed).map(PricedNode::name).toJavaSet();
+        Set<String> removed = search.cluster()
+                .steps()
+                .flatMap(OptimizationStep::removed)
+                .map(PricedNode::name)
+                .toJavaSet();
         return new Recipe(nodes, false, Ranking.WASTE, utmostCare(), removed);
     }
 

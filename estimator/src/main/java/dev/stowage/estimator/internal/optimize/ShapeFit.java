@@ -31,8 +31,16 @@ final class ShapeFit {
         this.packer = packer;
         this.snapshot = snapshot;
         this.nodes = nodes;
-        usualCpu = 1 + pods.stream().mapToLong(pod -> pod.shape().requests().milliCpu()).average().orElse(0);
-        usualMemory = 1 + pods.stream().mapToLong(pod -> pod.shape().requests().memory()).average().orElse(0);
+        usualCpu = 1
+                + pods.stream()
+                        .mapToLong(pod -> pod.shape().requests().milliCpu())
+                        .average()
+                        .orElse(0);
+        usualMemory = 1
+                + pods.stream()
+                        .mapToLong(pod -> pod.shape().requests().memory())
+                        .average()
+                        .orElse(0);
     }
 
     Optional<String> place(PodInfo pod) {

@@ -1,8 +1,8 @@
 package dev.stowage.estimator.internal.optimize;
 
-import dev.stowage.estimator.internal.optimize.Recipe.Care;
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.internal.optimize.Recipe.Care;
 import dev.stowage.estimator.optimize.OptimizationStep;
 import dev.stowage.estimator.optimize.PricedNode;
 import dev.stowage.snapshot.model.PodInfo;
@@ -149,7 +149,9 @@ final class StepSearch {
             cluster.snapshot()
                     .getNodeInfo(name)
                     .ifPresent(node -> savingPerMove.put(
-                            name, Replacement.perMove(prices.savingOn(node, recipe.ranking()), planner.movesOff(Vector.of(name)))));
+                            name,
+                            Replacement.perMove(
+                                    prices.savingOn(node, recipe.ranking()), planner.movesOff(Vector.of(name)))));
         }
         return Vector.ofAll(savingPerMove.entrySet())
                 .sorted(Map.Entry.<String, Double>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
@@ -183,7 +185,12 @@ final class StepSearch {
                 continue;
             }
             tried.addAll(nodes.asJava());
-            baseline.settings().progress().report("Searching for steps", tried.size(), baseline.removable().size());
+            baseline.settings()
+                    .progress()
+                    .report(
+                            "Searching for steps",
+                            tried.size(),
+                            baseline.removable().size());
             Either<Obstacle, Replacement> planned =
                     candidate.asOfStep() == stepsTaken && candidate.planned().isPresent()
                             ? Either.right(candidate.planned().get())

@@ -101,16 +101,18 @@ final class SteppedCluster {
             }
         }
         return snapshot.tryOut(() -> placementsFor(replacement))
-                .flatMap(placed -> stepsFor(replacement, placed.moves())
-                        .map(taken -> new Outcome(taken, seat(placed.seated()))));
+                .flatMap(placed ->
+                        stepsFor(replacement, placed.moves()).map(taken -> new Outcome(taken, seat(placed.seated()))));
     }
 
     private Either<Obstacle, ScheduledStep> placementsFor(Replacement replacement) {
         replacement.bought().forEach(this::add);
         Vector<String> leaving = replacement.leaving();
         return settings.assumesPacked()
-                ? Either.right(new ScheduledStep(Twins.keepingZones(replacement.packing(), leaving, snapshot), Vector.empty()))
-                : ScheduledStep.of(leaving, replacement.bought().isEmpty() ? List.of() : waiting, snapshot, baseline, course);
+                ? Either.right(
+                        new ScheduledStep(Twins.keepingZones(replacement.packing(), leaving, snapshot), Vector.empty()))
+                : ScheduledStep.of(
+                        leaving, replacement.bought().isEmpty() ? List.of() : waiting, snapshot, baseline, course);
     }
 
     /** Makes the moves, in as many steps as the NodePools' budgets ask for. */
@@ -119,7 +121,8 @@ final class SteppedCluster {
         List<OptimizationStep> taken = new ArrayList<>();
         Vector<Purchase> unbought = replacement.bought();
         for (Vector<String> left = replacement.leaving(); !left.isEmpty(); ) {
-            Vector<String> batch = left.take(baseline.groupsOf(left).map(this::mostAtOnce).min().get());
+            Vector<String> batch = left.take(
+                    baseline.groupsOf(left).map(this::mostAtOnce).min().get());
             Vector<Assignment> own = movesOff(batch, moves);
             Vector<Purchase> due = dueFor(own, moves, unbought);
             Vector<PricedNode> added = due.map(this::add);
@@ -142,7 +145,9 @@ final class SteppedCluster {
     }
 
     private Vector<Assignment> movesOff(Vector<String> nodes, Vector<Assignment> moves) {
-        Set<ObjectKey> pods = nodes.flatMap(name -> snapshot.nodeInfo(name).pods()).map(PodInfo::key).toJavaSet();
+        Set<ObjectKey> pods = nodes.flatMap(name -> snapshot.nodeInfo(name).pods())
+                .map(PodInfo::key)
+                .toJavaSet();
         return moves.filter(move -> pods.contains(move.pod().key()));
     }
 
@@ -157,7 +162,8 @@ final class SteppedCluster {
     }
 
     private Vector<Assignment> ofRunningPods(Vector<Assignment> moves) {
-        return moves.flatMap(move -> baseline.running(move.pod()).map(pod -> new Assignment(pod, move.node())).stream().toList());
+        return moves.flatMap(move -> baseline.running(move.pod()).map(pod -> new Assignment(pod, move.node())).stream()
+                .toList());
     }
 
     private PricedNode add(Purchase purchase) {
@@ -186,7 +192,9 @@ final class SteppedCluster {
 
     /** How many of the group's nodes one step may remove now. A budget in percent follows the size of its pool. */
     int mostAtOnce(NodeGroup group) {
-        int size = (int) snapshot.listNodeInfos().stream().filter(node -> group.contains(node.spec())).count();
+        int size = (int) snapshot.listNodeInfos().stream()
+                .filter(node -> group.contains(node.spec()))
+                .count();
         return NodePoolRules.mostAtOnce(group, size, settings);
     }
 

@@ -27,7 +27,9 @@ final class Twins {
 
     /** Equal for twins. A pod with a volume or a claim has none. */
     static Object kindOf(PodInfo pod) {
-        return pod.volumes().isEmpty() && pod.claims().isEmpty() && !pod.labels().isEmpty()
+        return pod.volumes().isEmpty()
+                        && pod.claims().isEmpty()
+                        && !pod.labels().isEmpty()
                 ? new Kind(pod.namespace(), pod.labels(), pod.shape())
                 : pod.key();
     }
@@ -38,19 +40,25 @@ final class Twins {
      */
     static Vector<Assignment> keepingZones(
             Vector<Assignment> packing, Vector<String> leaving, ClusterSnapshot snapshot) {
-        Map<ObjectKey, String> seats = packing.toJavaMap(HashMap::new, seat -> seat.pod().key(), Assignment::node);
+        Map<ObjectKey, String> seats =
+                packing.toJavaMap(HashMap::new, seat -> seat.pod().key(), Assignment::node);
         return leaving.flatMap(name -> EvictionRules.evictedFrom(snapshot.nodeInfo(name))
                         .filter(pod -> seats.containsKey(pod.key()))
                         .map(pod -> new Assignment(pod, name)))
                 .groupBy(origin -> kindOf(origin.pod()))
                 .values()
                 .toVector()
-                .flatMap(twins -> seat(twins, twins.map(twin -> requireNonNull(seats.get(twin.pod().key()))), snapshot));
+                .flatMap(twins -> seat(
+                        twins,
+                        twins.map(twin -> requireNonNull(seats.get(twin.pod().key()))),
+                        snapshot));
     }
 
     private static List<Assignment> seat(Vector<Assignment> origins, Vector<String> seats, ClusterSnapshot snapshot) {
         Map<Optional<String>, Deque<String>> free = new LinkedHashMap<>();
-        seats.sortBy(node -> snapshot.nodeInfo(node).spec().planned()).forEach(node -> free.computeIfAbsent(zoneOf(node, snapshot), unused -> new ArrayDeque<>()).add(node));
+        seats.sortBy(node -> snapshot.nodeInfo(node).spec().planned())
+                .forEach(node -> free.computeIfAbsent(zoneOf(node, snapshot), unused -> new ArrayDeque<>())
+                        .add(node));
         List<Assignment> seated = new ArrayList<>();
         Deque<PodInfo> displaced = new ArrayDeque<>();
         for (Assignment origin : origins) {
@@ -61,7 +69,9 @@ final class Twins {
                 seated.add(new Assignment(origin.pod(), inZone.remove()));
             }
         }
-        free.values().stream().flatMap(Deque::stream).forEach(node -> seated.add(new Assignment(displaced.remove(), node)));
+        free.values().stream()
+                .flatMap(Deque::stream)
+                .forEach(node -> seated.add(new Assignment(displaced.remove(), node)));
         return seated;
     }
 

@@ -71,19 +71,26 @@ final class TypeChoice {
         Vector<Double> gaps = baseline.settings().assumesPacked() ? Vector.of(0.0) : Vector.of(1.0, 0.0);
         Vector<Optional<String>> shortlist = gaps.flatMap(gap -> sums.choices(1, gap, fewestNodes(group, nodes))
                         .map(choice -> choice.inZones().head())
-                        .distinctBy(offering -> Math.round((double) offering.allocatable().milliCpu() / 1000))
+                        .distinctBy(offering ->
+                                Math.round((double) offering.allocatable().milliCpu() / 1000))
                         .take(TYPES_PLANNED / gaps.size()))
                 .map(Offering::instanceType)
                 .distinct();
         return shortlist.size() < 2 || sums.pods().size() > MOST_PODS_PLANNED
                 ? shortlist.getOrElse(Optional.empty())
-                : shortlist.map(type -> trialOf(type, group, nodes)).minBy(CHEAPEST).get().type();
+                : shortlist
+                        .map(type -> trialOf(type, group, nodes))
+                        .minBy(CHEAPEST)
+                        .get()
+                        .type();
     }
 
     /** The other fixed groups keep their types meanwhile. */
     private TypeTrial trialOf(Optional<String> type, NodeGroup group, Vector<String> nodes) {
-        AllowedOfferings offered = allowed.retaining(offering ->
-                offering.group().name().equals(group.name()) ? offering.instanceType().equals(type) : changesNoType(offering));
+        AllowedOfferings offered =
+                allowed.retaining(offering -> offering.group().name().equals(group.name())
+                        ? offering.instanceType().equals(type)
+                        : changesNoType(offering));
         StepSearch search = new StepSearch(baseline, offered, prices, Recipe.ofSets(nodes.size()), 0);
         Either<Obstacle, Replacement> packed = search.planner().replace(nodes);
         packed.forEach(search::replace);
