@@ -80,8 +80,7 @@ final class Arrangement {
             (together ? partners : loose).add(new NodeLoad(kind.number(), held));
         }
         items.addAll(numbers.keySet());
-        // How many pods a spread over hosts allows on one node depends on all others. No more than it has allowed is
-        // safe.
+        // What a spread over hosts allows on one node depends on all others. What it has allowed so far is safe.
         BitSet spreadOverHosts = classesWhere(pod -> Topologies.spreadOver(pod).contains(Labels.HOSTNAME));
         Arrays.setAll(mostSeen, i -> spreadOverHosts.get(i) ? mostSeen[i] : Integer.MAX_VALUE);
         long[] room = problem.limits().room();

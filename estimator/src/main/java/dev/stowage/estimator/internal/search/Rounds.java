@@ -53,8 +53,7 @@ final class Rounds {
 
     /** Plays rounds on an empty packer, until no group can take another pod or they are no longer worth it. */
     void play(List<Expander> chain, BooleanSupplier isWorthIt) {
-        // Under a limit that groups share, whatever the expanders prefer must not use up the room of more important
-        // pods.
+        // Under a shared limit, what the expanders prefer must not use up the room of more important pods.
         Comparator<Option> order = Comparator.<Option>comparingInt(
                         option -> problem.limits().areShared() ? option.highestPriority() : 0)
                 .thenComparingInt(option -> option.group().weight())

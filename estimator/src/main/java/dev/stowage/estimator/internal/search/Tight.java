@@ -8,6 +8,7 @@ import dev.stowage.estimator.internal.packing.Packed;
 import dev.stowage.estimator.internal.packing.PackingProblem;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
@@ -53,12 +54,19 @@ public final class Tight {
     private static double lowerBound(
             PackingProblem problem, Packed packed, int[] counts, ToDoubleFunction<NodeKind> price) {
         double unit = problem.kinds().stream().mapToDouble(price).max().orElseThrow() / SCALE;
-        MixProblem mix = unlimited(problem, kind -> (long) (price.applyAsDouble(kind) / unit) + 1);
+        MixProblem mix = unlimited(
+                problem, kind -> (long) (price.applyAsDouble(kind) / unit) + 1, SpreadCap.of(problem, packed));
         return MixSearch.lowerBound(mix, counts, byClass(packed)) * unit * (1 - SLACK);
     }
 
     /** The problem with no limits, and an item for each class that is free to go to any zone. */
     static MixProblem unlimited(PackingProblem problem, ToLongFunction<NodeKind> cost) {
+        int[] uncapped = new int[problem.classes().size()];
+        Arrays.fill(uncapped, Integer.MAX_VALUE);
+        return unlimited(problem, cost, uncapped);
+    }
+
+    private static MixProblem unlimited(PackingProblem problem, ToLongFunction<NodeKind> cost, int[] mostPerNode) {
         int classes = problem.classes().size();
         return new MixProblem(
                 IntStream.range(0, classes)
@@ -69,7 +77,9 @@ public final class Tight {
                                 kind.set(),
                                 cost.applyAsLong(kind),
                                 kind.capacity(),
-                                IntStream.range(0, classes).map(kind::perNode).toArray(),
+                                IntStream.range(0, classes)
+                                        .map(i -> Math.min(kind.perNode(i), mostPerNode[i]))
+                                        .toArray(),
                                 List.of()))
                         .toList(),
                 new long[0]);
