@@ -23,6 +23,8 @@ final class CatalogueCsv {
     private static final Pattern NAME_COLUMN =
             Pattern.compile("(?im)^\\h*\"?name\"? *([,;\\t|])|([,;\\t|]) *\"?name\"? *(?:[,;\\t|]|$)");
 
+    private static final Pattern SUMMARY = Pattern.compile("(?i)(grand |sub)?totals?:?|sum:?|average:?");
+
     private final String file;
     private final List<String> header = new ArrayList<>();
     private final List<CatalogueRow> rows = new ArrayList<>();
@@ -124,6 +126,10 @@ final class CatalogueCsv {
             given.put(header.get(i), i < cells.size() ? cells.get(i) : "");
         }
         CatalogueRow row = CatalogueRow.checked(given);
+        if (SUMMARY.matcher(row.name()).matches()) {
+            throw new InputException("is a spreadsheet's summary and no instance type; delete the row")
+                    .inObject(row.name());
+        }
         CatalogueRow earlier = rowsByName.put(row.name().toLowerCase(Locale.ROOT), row);
         if (earlier != null && !earlier.equals(row)) {
             throw new InputException("is listed twice, with different cells; a catalogue is for one region")

@@ -42,6 +42,7 @@ public final class InstanceCatalogue {
     private final Map<String, Map<String, SpotPrice>> spotPrices;
     private final Set<Cloud> pricedElsewhere = EnumSet.noneOf(Cloud.class);
     private final Map<String, Optional<InstanceType>> types = new ConcurrentHashMap<>();
+    private final Map<Cloud, Vector<InstanceType>> byCloud = new ConcurrentHashMap<>();
 
     private InstanceCatalogue(Map<String, CatalogueRow> rows, Map<String, Map<String, SpotPrice>> spotPrices) {
         this.rows = rows;
@@ -131,6 +132,10 @@ public final class InstanceCatalogue {
 
     /** A cloud's types, and those of no known cloud, sorted by name. */
     public Vector<InstanceType> typesOf(Cloud cloud) {
+        return byCloud.computeIfAbsent(cloud, this::findAll);
+    }
+
+    private Vector<InstanceType> findAll(Cloud cloud) {
         return Vector.ofAll(
                 Stream.concat(rows.keySet().stream(), FamilyTable.of(cloud).names())
                         .distinct()

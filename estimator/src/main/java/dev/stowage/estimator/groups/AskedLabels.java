@@ -16,21 +16,27 @@ import org.jspecify.annotations.Nullable;
 
 /** What a cluster's pods require of a node's labels. A DaemonSet's pod asks for no node, and so for no label. */
 final class AskedLabels {
+    private final Lazy<List<NodeRules>> pendingRules;
     private final Lazy<List<Requirement>> byPending;
     private final Lazy<List<Requirement>> byRunning;
     private final Lazy<List<Requirement>> byVolumes;
 
     AskedLabels(Cluster cluster) {
-        byPending = Lazy.of(() -> requirementsOf(cluster.pendingPods().stream()));
-        byRunning = Lazy.of(() -> requirementsOf(
-                cluster.state().nodes().stream().flatMap(node -> node.pods().toJavaStream())));
+        pendingRules = Lazy.of(() -> rulesOf(cluster.pendingPods().stream()));
+        byPending = pendingRules.map(AskedLabels::requirementsOf);
+        byRunning = Lazy.of(() -> requirementsOf(rulesOf(
+                cluster.state().nodes().stream().flatMap(node -> node.pods().toJavaStream()))));
         byVolumes = Lazy.of(() -> requirementsOfVolumes(
                 cluster.pendingPods(), cluster.state().objects().storage()));
     }
 
-    /** The keys in the pending pods' node selectors and required affinities. */
-    List<String> keys() {
-        return byPending.get().stream().map(Requirement::key).distinct().toList();
+    List<NodeRules> pendingRules() {
+        return pendingRules.get();
+    }
+
+    /** Those in the pending pods' node selectors and required affinities. */
+    List<Requirement> pendingRequirements() {
+        return byPending.get();
     }
 
     /** The values that pods list for a label, pending pods' first. */
@@ -52,13 +58,20 @@ final class AskedLabels {
                 .toList();
     }
 
-    private static List<Requirement> requirementsOf(Stream<PodInfo> pods) {
+    private static List<NodeRules> rulesOf(Stream<PodInfo> pods) {
         Set<NodeRules> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         return pods.filter(pod -> !pod.isDaemon())
                 .map(pod -> pod.shape().nodeRules())
                 .filter(seen::add)
+                .distinct()
+                .toList();
+    }
+
+    static List<Requirement> requirementsOf(List<NodeRules> all) {
+        return all.stream()
                 .flatMap(rules ->
                         Stream.concat(rules.nodeSelector().requirements().stream(), requirementsOf(rules.required())))
+                .distinct()
                 .toList();
     }
 

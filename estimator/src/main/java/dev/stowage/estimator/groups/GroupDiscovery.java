@@ -64,7 +64,7 @@ final class GroupDiscovery {
         }
         if (groups.isEmpty() && cluster.declarations("NodePool").isEmpty()) {
             machines.statedCloud()
-                    .ifPresent(cloud -> PoolListings.openPools(cloud, machines).forEach(this::addNodePool));
+                    .ifPresent(cloud -> OpenPools.of(cloud, machines).forEach(this::addNodePool));
         }
         if (groups.isEmpty() && warnings.isEmpty()) {
             warnings.add("there are no node groups: no node has a pool label that Stowage knows. Name the label with"

@@ -33,8 +33,7 @@ final class KnownNodes {
     KnownNodes(Cluster cluster) {
         this.cluster = cluster;
         nodes = cluster.state().nodes();
-        byType = Lazy.of(() ->
-                by(node -> NodeLabels.instanceType(node.labels()::get).map(type -> type.toLowerCase(Locale.ROOT))));
+        byType = Lazy.of(() -> by(KnownNodes::typeOfSized));
         byZone = Lazy.of(() -> by(node -> Optional.ofNullable(node.labels().get(Labels.ZONE))));
     }
 
@@ -46,11 +45,15 @@ final class KnownNodes {
         return index;
     }
 
+    private static Optional<String> typeOfSized(NodeInfo node) {
+        return node.spec().allocatable().memory() == 0
+                ? Optional.empty()
+                : NodeLabels.instanceType(node.labels()::get).map(type -> type.toLowerCase(Locale.ROOT));
+    }
+
     /** Those that have reported their size. */
     List<NodeInfo> ofType(String type) {
-        return byType.get().getOrDefault(type.toLowerCase(Locale.ROOT), List.of()).stream()
-                .filter(node -> node.spec().allocatable().memory() > 0)
-                .toList();
+        return byType.get().getOrDefault(type.toLowerCase(Locale.ROOT), List.of());
     }
 
     /** Sorted. */
@@ -146,12 +149,10 @@ final class KnownNodes {
                 nodes.stream().filter(node -> node.labels().has(key)).toList();
         if (holders.isEmpty()) {
             String name = key.substring(key.indexOf('/') + 1).toLowerCase(Locale.ROOT);
-            return name.endsWith("zone")
-                    ? Optional.of(Labels.ZONE)
-                    : name.endsWith("region")
-                            ? Optional.of(NodeLabels.REGION)
-                            : Optional.of(Labels.HOSTNAME)
-                                    .filter(unused -> name.contains("node") || name.contains("host"));
+            if (name.endsWith("zone") || name.endsWith("region")) {
+                return Optional.of(name.endsWith("zone") ? Labels.ZONE : NodeLabels.REGION);
+            }
+            return name.contains("node") || name.contains("host") ? Optional.of(Labels.HOSTNAME) : Optional.empty();
         }
         if (holders.stream().allMatch(node -> node.name().equals(node.labels().get(key)))) {
             return Optional.of(Labels.HOSTNAME);

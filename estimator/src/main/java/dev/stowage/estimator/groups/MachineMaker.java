@@ -3,7 +3,6 @@ package dev.stowage.estimator.groups;
 import dev.stowage.estimator.catalogue.Cloud;
 import dev.stowage.estimator.catalogue.InstanceCatalogue;
 import dev.stowage.estimator.catalogue.InstanceType;
-import dev.stowage.estimator.internal.Accelerators;
 import dev.stowage.estimator.internal.machines.LifeCycleTaints;
 import dev.stowage.estimator.internal.machines.MachineSize;
 import dev.stowage.estimator.internal.machines.NodeLabels;
@@ -162,67 +161,48 @@ final class MachineMaker {
                 false);
     }
 
+    /** A node of the type by the provider's formula, corrected by a real one if the input has any. */
     Blueprint make(InstanceType type, Recipe recipe) {
-        List<NodeInfo> real = known.ofType(type.name()).stream()
-                .filter(node -> "windows".equals(node.labels().get(NodeLabels.OS))
-                        == (recipe.setup().flavour() == Flavour.WINDOWS))
-                .toList();
-        List<NodeInfo> own = real.stream().filter(recipe.isMember()).toList();
-        Optional<Blueprint> model = real.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new TypicalMember(own.isEmpty() ? real : own, LifeCycleTaints.KNOWN, cluster)
-                        .blueprints()
-                        .get(0));
-        // A node that states no capacity has its allocatable in that place.
-        Optional<Long> memory = model.map(Blueprint::spec)
-                .filter(node -> node.capacity().memory() > node.allocatable().memory())
-                .map(node -> node.capacity().memory());
-        MachineSize size = new MachineSize(type, recipe.cloud(), recipe.setup(), memory);
+        Optional<RealNode> real = realNodeOf(type, recipe);
+        MachineSize size =
+                new MachineSize(type, recipe.cloud(), recipe.setup(), real.flatMap(RealNode::memoryCapacity));
+        Optional<Blueprint> model = real.map(RealNode::model);
         Blueprint base = recipe.base();
-        Map<String, String> labels = new HashMap<>();
+
+        Map<String, String> labels = new HashMap<>(64);
         model.ifPresent(node ->
                 labels.putAll(node.labels().retain(TypeLabels::describesMachine).toMap()));
         recipe.typeLabels().addAll(type, labels);
         labels.put(NodeLabels.OS, recipe.setup().operatingSystem());
         labels.putAll(base.labels().toMap());
+
         NodeSpec spec = base.spec().toBuilder()
                 .labels(NodeLabels.underBothNames(labels))
-                .capacity(model.map(
-                                node -> measured(size.capacity(), node.spec().capacity(), node, recipe, !own.isEmpty()))
+                .capacity(real.map(node -> node.correct(size.capacity(), NodeSpec::capacity))
                         .orElseGet(size::capacity))
-                .allocatable(model.map(node ->
-                                measured(size.allocatable(), node.spec().allocatable(), node, recipe, !own.isEmpty()))
+                .allocatable(real.map(node -> node.correct(size.allocatable(), NodeSpec::allocatable))
                         .orElseGet(size::allocatable))
                 .csiDrivers(drivers(recipe, size, model))
                 .build();
-        List<PodInfo> residents =
-                own.isEmpty() ? residentsOn(spec, base) : model.orElseThrow().residents();
+        List<PodInfo> residents = real.filter(RealNode::isMember)
+                .map(node -> node.model().residents())
+                .orElseGet(() -> residentsOn(spec, base));
         return new Blueprint(spec, model.map(Blueprint::slices).orElse(List.of()), residents, Optional.of(type));
     }
 
-    /** A real node's amounts, but for those that the group's own settings decide, and the devices that it has yet to show. */
-    private static Resources measured(
-            Resources formula, Resources real, Blueprint model, Recipe recipe, boolean isMember) {
-        Map<String, Long> amounts = formula.toMap();
-        if (!Accelerators.in(real).isEmpty() || !model.slices().isEmpty()) {
-            amounts.keySet().removeIf(Accelerators::isOne);
+    /** With the recipe's operating system, and of its own group if there is one. */
+    private Optional<RealNode> realNodeOf(InstanceType type, Recipe recipe) {
+        List<NodeInfo> all = new ArrayList<>(known.ofType(type.name()));
+        all.removeIf(node -> "windows".equals(node.labels().get(NodeLabels.OS))
+                != (recipe.setup().flavour() == Flavour.WINDOWS));
+        if (all.isEmpty()) {
+            return Optional.empty();
         }
-        NodeSetup setup = recipe.setup();
-        real.toMap().forEach((resource, amount) -> {
-            boolean wins = switch (resource) {
-                case Resources.CPU, Resources.MEMORY, Resources.PODS ->
-                    setup.kubelet().equals(Kubelet.DEFAULT)
-                            || (isMember
-                                    && setup.kubelet()
-                                            .equals(Kubelet.withMaxPods(Optional.of((int) real.get(Resources.PODS)))));
-                case Resources.EPHEMERAL_STORAGE -> isMember && setup.disk().isEmpty() && !setup.usesLocalDisks();
-                default -> isMember || Accelerators.isOne(resource);
-            };
-            if (wins) {
-                amounts.put(resource, amount);
-            }
-        });
-        return MachineSize.resources(amounts);
+        List<NodeInfo> own = all.stream().filter(recipe.isMember()).toList();
+        Blueprint model = new TypicalMember(own.isEmpty() ? all : own, LifeCycleTaints.KNOWN, cluster)
+                .blueprints()
+                .get(0);
+        return Optional.of(new RealNode(model, !own.isEmpty(), recipe.setup()));
     }
 
     private Map<String, NodeCsiDriver> drivers(Recipe recipe, MachineSize size, Optional<Blueprint> model) {

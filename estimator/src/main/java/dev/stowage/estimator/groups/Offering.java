@@ -5,10 +5,8 @@ import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.devices.SliceInfo;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeRules;
-import dev.stowage.snapshot.model.NodeSelector;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.PodInfo;
-import dev.stowage.snapshot.model.Requirement;
 import dev.stowage.snapshot.model.Resources;
 import dev.stowage.snapshot.model.Taint;
 import dev.stowage.snapshot.storage.NodeCsiDriver;
@@ -108,26 +106,7 @@ public final class Offering {
 
     /** Whether a new node passes a pod's node selector, required node affinity and tolerations. */
     public boolean admits(NodeRules rules) {
-        NodeSelector affinity = rules.required();
-        return rules.tolerates(spec())
-                && meets(rules.nodeSelector().requirements())
-                && (affinity == null || affinity.terms().stream().anyMatch(this::meets));
-    }
-
-    private boolean meets(NodeSelector.Term term) {
-        List<Requirement> onLabels = term.labels().requirements();
-        return !(onLabels.isEmpty() && term.fields().isEmpty())
-                && meets(onLabels)
-                && term.fields().stream().allMatch(field -> field.accepts(Blueprint.NAME));
-    }
-
-    private boolean meets(List<Requirement> requirements) {
-        for (Requirement requirement : requirements) {
-            if (!requirement.accepts(label(requirement.key()))) {
-                return false;
-            }
-        }
-        return true;
+        return listing.admits(rules);
     }
 
     /** The whole node, which is built on the first call. */

@@ -14,6 +14,7 @@ import dev.stowage.snapshot.internal.Phrases;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.Requirement;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Lists what a NodePool can buy: each priced type that its requirements allow, in each of its places. Used once. */
 final class PoolListings {
@@ -82,30 +82,6 @@ final class PoolListings {
                         .map(NodeClassSpec::of);
     }
 
-    /**
-     * The pools of a cluster that does not exist yet: a cloud's types on demand, less the burstable ones. Images may not
-     * run on arm64, so only the pods that ask for it get it.
-     */
-    static List<NodePoolSpec> openPools(Cloud cloud, MachineMaker machines) {
-        boolean wantsArm = machines.asked().valuesOf(NodeLabels.ARCH).contains("arm64");
-        return (wantsArm ? Stream.of("amd64", "arm64") : Stream.of("amd64"))
-                .map(arch -> NodePoolSpec.requiring(
-                        cloud + (arch.equals("amd64") ? "" : "-" + arch),
-                        List.of(
-                                Requirement.equal(NodeLabels.ARCH, arch),
-                                Requirement.equal(NodeLabels.CAPACITY_TYPE, NodeLabels.ON_DEMAND),
-                                new Requirement(
-                                        NodeLabels.INSTANCE_TYPE,
-                                        Requirement.Operator.NOT_IN,
-                                        machines.catalogue()
-                                                .typesOf(cloud)
-                                                .filter(InstanceType::isBurstable)
-                                                .map(InstanceType::name)
-                                                .toJavaList())),
-                        arch.equals("amd64") ? 1 : 0))
-                .toList();
-    }
-
     /** Empty, with a warning, if the pool can buy nothing. */
     List<Listing> list() {
         Optional<Cloud> cloud = Optional.ofNullable(PROVIDERS.get(domain())).or(machines::cloud);
@@ -116,7 +92,7 @@ final class PoolListings {
             warnings.accept(
                     "is of a provider that Stowage does not know, so it offers only the kinds of node that it has now; name one with --cloud");
         }
-        addMembersOfOtherTypes(listings);
+        listings.addAll(membersBeyond(listings));
         if (listings.isEmpty()) {
             warnings.accept(
                     "is left out: no instance type with a price meets its requirements; add types with --catalogue");
@@ -138,8 +114,15 @@ final class PoolListings {
                 .filter(requirement ->
                         TypeLabels.describesMachine(requirement.key()) && PoolPlaces.isWellKnown(requirement.key()))
                 .toList();
-        warnOfUnknowns(onType, all, typeLabels);
-        warnOfPendingPods(all, typeLabels);
+        onType.forEach(rule -> warnOfUnknown(rule, "requires", all, typeLabels));
+        machines.asked().pendingRequirements().stream()
+                .filter(rule -> typeLabels.sets(rule.key()))
+                .forEach(rule -> warnOfUnknown(rule, "is asked by pods for", all, typeLabels));
+        if (machines.cluster().pendingPods().stream()
+                .anyMatch(pod -> !pod.claims().isEmpty())) {
+            warnings.accept(
+                    "has DRA devices only on the types that the cluster already runs, and by default Karpenter launches no node for a pod with resource claims");
+        }
         Blueprint base = base();
         NodeSetup setup = setup(cloud, base);
         MachineMaker.Recipe recipe = new MachineMaker.Recipe(
@@ -152,21 +135,13 @@ final class PoolListings {
                 new PoolPlaces(pool, nodeClass, machines, warnings).in(cloud, machines.driversOf(base, cloud));
         boolean knowsSpot = all.exists(type -> type.spotPrice("").isPresent());
         List<Listing> listings = new ArrayList<>();
-        for (InstanceType type :
-                pool.allows(NodeLabels.OS, setup.operatingSystem()) ? all : Vector.<InstanceType>empty()) {
-            if (onType.stream().allMatch(rule -> rule.accepts(typeLabels.value(type, rule.key())))
-                    && canRun(setup, type)) {
+        for (InstanceType type : all) {
+            if (canRun(setup, type)
+                    && onType.stream().allMatch(rule -> rule.accepts(typeLabels.value(type, rule.key())))) {
                 Blueprint machine = machines.make(type, recipe);
-                for (Labels place : places) {
+                for (Labels place : machine.spec().allocatable().memory() > 0 ? places : List.<Labels>of()) {
                     Listing listing = machines.listing(machine, place);
-                    boolean noSpotMarket = knowsSpot
-                            && !type.hasListPrice()
-                            && NodeLabels.SPOT.equals(place.get(NodeLabels.CAPACITY_TYPE))
-                            && type.spotPrice(Fields.text(place.get(Labels.ZONE)))
-                                    .isEmpty();
-                    if (listing.price().isPresent()
-                            && !noSpotMarket
-                            && machine.spec().allocatable().memory() > 0) {
+                    if (listing.price().isPresent() && !(knowsSpot && lacksSpotMarket(type, place))) {
                         listings.add(listing);
                     }
                 }
@@ -175,40 +150,34 @@ final class PoolListings {
         return listings;
     }
 
+    /** Where a user's catalogue has spot prices, a type of theirs without one is not sold that way. */
+    private static boolean lacksSpotMarket(InstanceType type, Labels place) {
+        return NodeLabels.SPOT.equals(place.get(NodeLabels.CAPACITY_TYPE))
+                && !type.hasListPrice()
+                && type.spotPrice(Fields.text(place.get(Labels.ZONE))).isEmpty();
+    }
+
     private static String usualDomain(Cloud cloud) {
         return cloud == Cloud.AZURE ? "karpenter.azure.com" : "karpenter.k8s." + cloud;
     }
 
-    private static boolean canRun(NodeSetup setup, InstanceType type) {
-        return setup.flavour() != Flavour.WINDOWS || type.architecture().equals("amd64");
+    private boolean canRun(NodeSetup setup, InstanceType type) {
+        return pool.allows(NodeLabels.OS, setup.operatingSystem())
+                && (setup.flavour() != Flavour.WINDOWS || type.architecture().equals("amd64"));
     }
 
-    private void warnOfUnknowns(List<Requirement> onType, Vector<InstanceType> all, TypeLabels typeLabels) {
-        for (Requirement rule : onType) {
-            List<String> lacking = rule.operator() != Requirement.Operator.IN
-                    ? List.of()
-                    : rule.values().stream()
-                            .filter(value -> !all.exists(type -> value.equals(typeLabels.value(type, rule.key()))))
-                            .toList();
-            if (all.forAll(type -> typeLabels.value(type, rule.key()) == null)) {
-                warnings.accept("has a requirement on " + rule.key()
-                        + ", which the catalogue does not give; add it with --catalogue");
-            } else if (!lacking.isEmpty()) {
-                warnings.accept("allows the " + rule.key() + " " + Phrases.list(lacking)
+    /** Names the label of a requirement, or the values that it lists, if no type has them. */
+    private void warnOfUnknown(Requirement rule, String verb, Vector<InstanceType> all, TypeLabels typeLabels) {
+        if (all.forAll(type -> typeLabels.value(type, rule.key()) == null)) {
+            warnings.accept(verb + " " + rule.key() + ", which the catalogue does not give; add it with --catalogue");
+        } else if (rule.operator() == Requirement.Operator.IN) {
+            List<String> lacking = rule.values().stream()
+                    .filter(value -> !all.exists(type -> value.equals(typeLabels.value(type, rule.key()))))
+                    .toList();
+            if (!lacking.isEmpty()) {
+                warnings.accept(verb + " " + rule.key() + " " + Phrases.list(lacking)
                         + ", which the catalogue lacks; add types with --catalogue");
             }
-        }
-    }
-
-    private void warnOfPendingPods(Vector<InstanceType> all, TypeLabels typeLabels) {
-        machines.asked().keys().stream()
-                .filter(key -> typeLabels.sets(key) && all.forAll(type -> typeLabels.value(type, key) == null))
-                .forEach(key -> warnings.accept("cannot tell which types have the " + key
-                        + " that pods ask for, since the catalogue does not give it; add it with --catalogue"));
-        if (machines.cluster().pendingPods().stream()
-                .anyMatch(pod -> !pod.claims().isEmpty())) {
-            warnings.accept(
-                    "has DRA devices only on the types that the cluster already runs, and by default Karpenter launches no node for a pod with resource claims");
         }
     }
 
@@ -218,7 +187,7 @@ final class PoolListings {
                 : new TypicalMember(members, taints, machines.cluster())
                         .blueprints()
                         .get(0);
-        return member.withSpec(member.spec().withTaints(taints.lasting(pool.taints())));
+        return withPoolsTaints(member);
     }
 
     /** The labels of every node of the pool. Its members' other labels are no promise, since Karpenter does not know of them. */
@@ -274,29 +243,45 @@ final class PoolListings {
         };
     }
 
-    /** The pool has launched its members, so it can again. One without a price is offered only if nothing else would do. */
-    private void addMembersOfOtherTypes(List<Listing> listings) {
+    /**
+     * The pool has launched its members, so it can again, even where the catalogue lacks their types. Such a node may
+     * have no price, so it is offered only for what no other has: any room at all, an accelerator, or a pod's labels.
+     */
+    private List<Listing> membersBeyond(List<Listing> listed) {
         if (members.isEmpty()) {
-            return;
+            return List.of();
         }
-        boolean nothingElse = listings.isEmpty();
         Set<String> accelerators = new HashSet<>();
-        listings.stream()
-                .map(Listing::machine)
-                .map(machine -> machine.spec().allocatable())
+        listed.stream()
+                .map(listing -> listing.machine().spec().allocatable())
                 .distinct()
                 .forEach(size -> accelerators.addAll(Accelerators.in(size).keySet()));
-        for (Blueprint kind : new TypicalMember(members, taints, machines.cluster()).everyKind()) {
-            boolean isAllowed = pool.requirements().stream()
-                    .allMatch(rule -> !kind.labels().has(rule.key())
-                            || rule.accepts(kind.labels().get(rule.key())));
-            if (isAllowed
-                    && (nothingElse
-                            || !accelerators.containsAll(
-                                    Accelerators.in(kind.spec().allocatable()).keySet()))) {
-                listings.add(machines.listing(
-                        kind.withSpec(kind.spec().withTaints(taints.lasting(pool.taints()))), Labels.NONE));
-            }
-        }
+        List<NodeRules> unmet = machines.asked().pendingRules().stream()
+                .filter(rules -> listed.stream().noneMatch(listing -> listing.admits(rules)))
+                .toList();
+        return new TypicalMember(members, taints, machines.cluster())
+                .everyKind().stream()
+                        .filter(kind -> pool.requirements().stream()
+                                .allMatch(rule -> !kind.labels().has(rule.key())
+                                        || rule.accepts(kind.labels().get(rule.key()))))
+                        .map(kind -> machines.listing(withPoolsTaints(kind), Labels.NONE))
+                        .filter(own -> listed.isEmpty()
+                                || !accelerators.containsAll(
+                                        Accelerators.in(own.machine().spec().allocatable())
+                                                .keySet())
+                                || (own.price().isEmpty()
+                                        && unmet.stream()
+                                                .anyMatch(rules -> own.admits(rules) && selectsMachine(rules))))
+                        .toList();
+    }
+
+    /** Karpenter launches no node for a label that only its members happen to have, but it knows those of its types. */
+    private static boolean selectsMachine(NodeRules rules) {
+        return AskedLabels.requirementsOf(List.of(rules)).stream()
+                .anyMatch(rule -> TypeLabels.describesMachine(rule.key()));
+    }
+
+    private Blueprint withPoolsTaints(Blueprint member) {
+        return member.withSpec(member.spec().withTaints(taints.lasting(pool.taints())));
     }
 }

@@ -116,6 +116,7 @@ class InstanceCatalogueTest {
                 "b,2,8192,€1|:4: b: on_demand_usd: \"€1\" is not a price",
                 "b,2,8192,0,5|:4: has 5 cells, and the header has 4",
                 "b,2|:4: has 2 cells, and the header has 4",
+                "Total,2,8192,1|:4: Total: is a spreadsheet's summary",
                 "a,2,8192,2|:4: a: is listed twice"
             })
     void aBadRowIsRefusedWithItsLine(String row, String message) {

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stowage.estimator.catalogue.Cloud;
 import dev.stowage.estimator.catalogue.InstanceCatalogue;
+import dev.stowage.estimator.plan.Plan;
+import dev.stowage.estimator.plan.Planner;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.Resources;
 import java.math.BigDecimal;
@@ -160,6 +162,23 @@ class InstanceTypesTest {
                         .all())
                 .extracting(group -> group + " " + group.weight())
                 .containsExactly("gcp 1", "gcp-arm64 0");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "cloud.google.com/gke-spot: 'true'|gcp-spot",
+                "karpenter.sh/capacity-type: spot|gcp-spot",
+                "node.kubernetes.io/instance-type: e2-medium|gcp-by-type",
+                "node.kubernetes.io/instance-type: n2-standard-2|gcp"
+            })
+    void aCloudGivesSpotAndBurstableNodesToThePodsThatSelectThem(String selector, String group) {
+        Cluster cluster = cluster(pod("a", "cpu: 500m", "nodeSelector: {" + selector + "}"));
+        Plan plan = new Planner()
+                .plan(cluster, NodeGroups.finder().withCloud(Cloud.GCP).find(cluster));
+
+        assertThat(plan.scaleUps().single().group().name()).isEqualTo(group);
     }
 
     @ParameterizedTest

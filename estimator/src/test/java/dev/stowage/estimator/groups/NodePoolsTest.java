@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stowage.estimator.Settings;
+import dev.stowage.estimator.Strategy;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.estimator.timeline.ClusterSimulator;
@@ -17,6 +18,7 @@ import dev.stowage.snapshot.model.Resources;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -353,6 +355,45 @@ class NodePoolsTest {
     }
 
     @Test
+    void theProvenBoundCountsTheZonesThatASpreadNeeds() {
+        String spread =
+                "topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: a}}}]";
+        Function<String, String> replica =
+                name -> pod(name, "cpu: 100m", spread).replace("metadata: {", "metadata: {labels: {app: a}, ");
+        Plan plan = new Planner()
+                .assumePacked()
+                .withStrategy(Strategy.TIGHT)
+                .plan(cluster(
+                        pool(in("node.kubernetes.io/instance-type", "m5.large")),
+                        replica.apply("a"),
+                        replica.apply("b"),
+                        replica.apply("c")));
+
+        assertThat(plan.costPerHour().orElseThrow()).isEqualByComparingTo("0.288");
+        assertThat(plan.costLowerBound().orElseThrow().doubleValue()).isBetween(0.287, 0.288);
+    }
+
+    @Test
+    void aPoolLaunchesAMembersTypeThatTheCatalogueLacksOnlyForPodsThatSelectIt() {
+        String both = pool(in(AWS + "family", "m5, q1"));
+        String member = node(
+                "n1",
+                "labels: {karpenter.sh/nodepool: p, node.kubernetes.io/instance-type: q1.odd, " + AWS + "family: q1}",
+                "unschedulable: true",
+                "allocatable: {cpu: 2, memory: 4Gi, pods: 9}");
+
+        assertThat(plan(both, member, pod("a", "cpu: 1", "")).costPerHour()).isPresent();
+        assertThat(plan(both, member, pod("a", "cpu: 1", "nodeSelector: {" + AWS + "family: q1}"))
+                        .scaleUps()
+                        .single()
+                        .newNodes()
+                        .single()
+                        .offering()
+                        .instanceType())
+                .contains("q1.odd");
+    }
+
+    @Test
     void aPlanSaysThatItIsNoForecastOfKarpenter() {
         assertThat(plan(pool(M5_LARGE), pod("a", "cpu: 1", "")).warnings())
                 .anyMatch(warning -> warning.contains("Karpenter's own choice may differ"));
@@ -371,7 +412,7 @@ class NodePoolsTest {
                         "instance-family q1, which the catalogue lacks",
                         "network-bandwidth, which the catalogue does not give")
                 .contains(
-                        "ebs-bandwidth that pods ask for",
+                        "is asked by pods for " + AWS + "ebs-bandwidth",
                         "capacity reservations",
                         "is taken to have the zones us-east-1a, us-east-1b, us-east-1c");
     }

@@ -88,16 +88,21 @@ public final class MachineSize {
         if (setup.usesLocalDisks() && type.count("local_nvme_gb") > 0) {
             return type.count("local_nvme_gb") * 1_000_000_000L;
         }
-        return setup.disk()
-                .orElse(GIB
-                        * switch (cloud) {
-                            case AWS ->
-                                setup.flavour() == Flavour.WINDOWS
-                                        ? 50
-                                        : setup.flavour() == Flavour.EKS_AUTO_MODE ? 80 : 20;
-                            case GCP -> 94;
-                            case AZURE -> 123;
-                        });
+        return setup.disk().orElse(GIB * usualDiskGib());
+    }
+
+    /** What the file system of the provider's default disk holds. */
+    private int usualDiskGib() {
+        return switch (cloud) {
+            case AWS ->
+                switch (setup.flavour()) {
+                    case WINDOWS -> 50;
+                    case EKS_AUTO_MODE -> 80;
+                    default -> 20;
+                };
+            case GCP -> 94;
+            case AZURE -> 123;
+        };
     }
 
     private int pods() {

@@ -62,6 +62,11 @@ public final class NodeLabels {
         return instanceType(labels).isPresent() ? Optional.of(ON_DEMAND) : Optional.empty();
     }
 
+    /** Whether some provider marks spot nodes with this label. */
+    public static boolean meansSpot(String key, String value) {
+        return value.equalsIgnoreCase(key.equals(CAPACITY_TYPE) ? SPOT : SPOT_LABELS.get(key));
+    }
+
     /** By the way in which the providers name their zones: {@code us-east-1a}, {@code us-central1-a} or {@code eastus-1}. */
     public static String regionOf(String zone) {
         return ZONE_SUFFIX.matcher(zone).replaceFirst("");
