@@ -9,6 +9,7 @@ import dev.stowage.snapshot.internal.convert.StrictFields;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
+import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.Selector;
 import dev.stowage.snapshot.storage.NodeCsiDriver;
 import java.util.Collection;
@@ -101,6 +102,11 @@ final class DeclaredGroup {
         return settings;
     }
 
+    /** The labels that the template states. */
+    Labels statedLabels() {
+        return template.node().map(NodeSpec::labels).orElse(Labels.NONE);
+    }
+
     Optional<Labels> selector() {
         return selector;
     }
@@ -144,14 +150,12 @@ final class DeclaredGroup {
         if (members.isEmpty()) {
             return List.of();
         }
-        TypicalMember typical = new TypicalMember(members, settings.taints(), machines.cluster());
+
         boolean isKarpenters = members.stream().allMatch(node -> node.labels().has(NodeLabels.NODE_POOL));
-        return isKarpenters
-                        && types.isEmpty()
-                        && template.equals(DeclaredTemplate.NONE)
-                        && settings.pricePerHour().isEmpty()
-                ? typical.everyKind()
-                : typical.blueprints();
+        boolean statesMachine = !types.isEmpty()
+                || !template.equals(DeclaredTemplate.NONE)
+                || settings.pricePerHour().isPresent();
+        return machines.derive(members, settings.taints(), isKarpenters && !statesMachine);
     }
 
     /** A declared node with what every kubelet adds. */

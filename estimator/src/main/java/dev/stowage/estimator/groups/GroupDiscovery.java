@@ -109,8 +109,14 @@ final class GroupDiscovery {
         DeclaredGroup declared = new DeclaredGroup(name, spec, machines, taints);
         List<NodeInfo> members = givenMembers.orElseGet(
                 () -> declared.membersAmong(cluster.state().nodes(), pools));
-        Labels membership =
-                declared.selector().orElseGet(() -> members.isEmpty() ? Labels.NONE : poolLabels.of(members.get(0)));
+        Labels membership = declared.selector().orElseGet(() -> {
+            if (!members.isEmpty()) {
+                return poolLabels.of(members.get(0).labels());
+            }
+            boolean byPoolLabel = givenMembers.isEmpty()
+                    && poolLabels.of(declared.statedLabels()).isEmpty();
+            return byPoolLabel ? poolLabels.naming(name, pools.values()) : Labels.NONE;
+        });
         List<Listing> listings = declared.listings(members, membership, pools.keySet(), warnings::add);
         return add(name, declared.settings(), members, listings);
     }
@@ -137,10 +143,10 @@ final class GroupDiscovery {
         if (members.isEmpty() || groups.containsKey(name)) {
             return;
         }
-        TypicalMember typical = new TypicalMember(members, taints, cluster);
+
         boolean isKarpenters =
                 members.stream().allMatch(node -> name.equals(node.labels().get(NodeLabels.NODE_POOL)));
-        List<Blueprint> blueprints = isKarpenters ? typical.everyKind() : typical.blueprints();
+
         if (isKarpenters) {
             warnings.add("NodePool " + name + " is not in the input, so it offers only the kinds of node that it has"
                     + " now, and its limits are unknown; save nodepools and ec2nodeclasses too");
@@ -149,7 +155,7 @@ final class GroupDiscovery {
                 name,
                 GroupSettings.derived(isKarpenters, taints),
                 members,
-                blueprints.stream()
+                machines.derive(members, taints, isKarpenters).stream()
                         .map(machine -> machines.listing(machine, Labels.NONE))
                         .toList());
     }

@@ -102,6 +102,13 @@ final class MachineMaker {
         return listing.withPrice(typed.type().flatMap(type -> NodePrices.of(type, listing::label, typed.spec())));
     }
 
+    /** What members show of new nodes, in each of their zones: every kind of them, or else the most common. */
+    List<Blueprint> derive(List<NodeInfo> members, LifeCycleTaints taints, boolean everyKind) {
+        TypicalMember typical = new TypicalMember(members, taints, cluster);
+        return (everyKind ? typical.everyKind() : typical.blueprints())
+                .stream().map(kind -> AwaitedGpus.addedTo(kind, members, this)).toList();
+    }
+
     /** The base's drivers, or else the cluster's, or else that of the provider's disks. */
     Map<String, NodeCsiDriver> driversOf(Blueprint base, Cloud cloud) {
         if (!base.spec().csiDrivers().isEmpty()) {

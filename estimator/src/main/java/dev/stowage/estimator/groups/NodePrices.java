@@ -43,9 +43,7 @@ final class NodePrices {
 
     /** Google attaches GPUs to its N1 types, and bills them apart. */
     private static boolean hasAttachedGpus(InstanceType type, NodeSpec node) {
-        return node.labels().has("cloud.google.com/gke-accelerator")
-                && type.name().startsWith("n1-")
-                && type.gpus() == 0;
+        return node.labels().has(NodeLabels.GKE_ACCELERATOR) && type.name().startsWith("n1-") && type.gpus() == 0;
     }
 
     void see(Optional<InstanceType> type, Function<String, @Nullable String> labels, NodeSpec node) {

@@ -3,9 +3,12 @@ package dev.stowage.estimator.groups;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The labels by which providers and provisioners name a node's pool. */
 final class PoolLabels {
@@ -48,12 +51,21 @@ final class PoolLabels {
     }
 
     /** The label that names the node's pool, alone. */
-    Labels of(NodeInfo node) {
+    Labels of(Labels node) {
         return keys.stream()
-                .filter(node.labels()::has)
+                .filter(node::has)
                 .findFirst()
-                .map(key -> node.labels().retain(key::equals))
+                .map(key -> node.retain(key::equals))
                 .orElse(Labels.NONE);
+    }
+
+    /** The label that would put a node in a pool without members, by the key that the other pools have. Karpenter's keys are for its own nodes. */
+    Labels naming(String pool, Collection<List<NodeInfo>> others) {
+        Set<String> used = others.stream()
+                .flatMap(members -> of(members.get(0).labels()).toMap().keySet().stream())
+                .filter(key -> !key.startsWith("karpenter.sh/"))
+                .collect(Collectors.toSet());
+        return used.size() == 1 ? Labels.NONE.with(used.iterator().next(), pool) : Labels.NONE;
     }
 
     /** The nodes of each pool, by its name. */

@@ -94,8 +94,7 @@ final class PoolListings {
         }
         listings.addAll(membersBeyond(listings));
         if (listings.isEmpty()) {
-            warnings.accept(
-                    "is left out: no instance type with a price meets its requirements; add types with --catalogue");
+            warnings.accept("is left out: no priced instance type in any zone meets its requirements");
         }
         return listings;
     }

@@ -92,7 +92,10 @@ final class PoolPlaces {
         }
         if (zones.isEmpty()) {
             warnings.accept("allows none of the zones "
-                    + String.join(", ", names.isEmpty() ? List.of("that it lists") : names));
+                    + String.join(", ", names.isEmpty() ? List.of("that it lists") : names)
+                    + (subnets.isEmpty() && pool.listed(NodeLabels.ZONE_ID).isPresent()
+                            ? ", as far as their ids are known; save ec2nodeclasses too"
+                            : ""));
         }
         return zones;
     }
@@ -151,12 +154,16 @@ final class PoolPlaces {
                 .toList();
     }
 
+    /** Numbers just within the bounds that pods and the pool set, and 0. */
     private Stream<String> madeUp(String key) {
-        return Stream.of(pool.requirements().stream()
-                .filter(rule -> rule.key().equals(key) && rule.operator() == Requirement.Operator.GT)
-                .map(rule -> Long.parseLong(rule.values().get(0)) + 1)
-                .max(Long::compare)
-                .orElse(0L)
-                .toString());
+        return Stream.concat(
+                Stream.concat(machines.asked().pendingRequirements().stream(), pool.requirements().stream())
+                        .filter(rule -> rule.key().equals(key)
+                                && (rule.operator() == Requirement.Operator.GT
+                                        || rule.operator() == Requirement.Operator.LT)
+                                && rule.values().get(0).matches("\\d{1,18}"))
+                        .map(rule -> Long.toString(Long.parseLong(rule.values().get(0))
+                                + (rule.operator() == Requirement.Operator.GT ? 1 : -1))),
+                Stream.of("0"));
     }
 }

@@ -91,6 +91,17 @@ class InstanceTypesTest {
     }
 
     @Test
+    void aGroupWithoutMembersNamesItselfByThePoolLabelOfTheOthers() {
+        NodeGroups groups = groups(
+                node("n1", "cloud.google.com/gke-nodepool: apps", "cpu: 2"),
+                group("batch", "instanceType: e2-standard-4"));
+
+        assertThat(groups.all().last().offerings())
+                .extracting(offering -> offering.label("cloud.google.com/gke-nodepool"))
+                .containsOnly("batch");
+    }
+
+    @Test
     void whatATemplateStatesWinsOverTheType() {
         Offering offering = groups(group("g", """
                 instanceType: m5.large, pricePerHour: 0.05, template: {node: {metadata: {labels: {topology.kubernetes.io/zone: z}},

@@ -394,6 +394,26 @@ class NodePoolsTest {
     }
 
     @Test
+    void aLabelOfThePoolsOwnGetsANumberWithinThePoolsAndThePodsBounds() {
+        String above =
+                "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: tier, operator: Gt, values: ['7']}]}]}}}";
+
+        assertThat(plan(pool(M5_LARGE + ",{key: tier, operator: Gt, values: ['3']}"), pod("a", "cpu: 1", above))
+                        .nodes())
+                .isOne();
+    }
+
+    @Test
+    void aSelectorIsSaidToMatchNoneOfAPoolsTypes() {
+        Plan plan = plan(
+                pool(in(AWS + "family", "m5")),
+                pod("a", "cpu: 1", "nodeSelector: {node.kubernetes.io/instance-type: m4.large}"));
+
+        assertThat(plan.unplaced().single().details().single()).endsWith("no other type that it offers matches");
+        assertThat(plan.warnings()).anyMatch(warning -> warning.contains("m4.large, which the catalogue lacks"));
+    }
+
+    @Test
     void aPlanSaysThatItIsNoForecastOfKarpenter() {
         assertThat(plan(pool(M5_LARGE), pod("a", "cpu: 1", "")).warnings())
                 .anyMatch(warning -> warning.contains("Karpenter's own choice may differ"));

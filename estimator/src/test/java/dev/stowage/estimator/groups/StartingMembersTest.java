@@ -6,6 +6,7 @@ import static dev.stowage.estimator.groups.Inputs.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.estimator.Settings;
+import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.snapshot.input.Cluster;
 import java.time.Duration;
@@ -42,6 +43,29 @@ class StartingMembersTest {
     })
     void aMemberIsStartingOnlyForTheProvisionTime(String metadata, int nodes) {
         assertThat(new Planner().plan(withUnreadyMember(metadata)).nodes()).isEqualTo(nodes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "node.kubernetes.io/instance-type: g5.xlarge, 11:55, 1",
+        "cloud.google.com/gke-accelerator: nvidia-tesla-t4, 11:55, 1",
+        "node.kubernetes.io/instance-type: g5.xlarge, 11:40, 0",
+        "node.kubernetes.io/instance-type: m5.xlarge, 11:55, 0"
+    })
+    void theOnlyMemberOfAGroupAwaitsTheGpusThatItsLabelsPromise(String label, String created, int onMember) {
+        Plan plan = new Planner()
+                .plan(cluster(
+                        node(
+                                "n1",
+                                "labels: {nodepool: p, " + label + "}, creationTimestamp: '2026-03-20T" + created
+                                        + ":00Z'",
+                                "",
+                                SIZE
+                                        + ", conditions: [{type: Ready, status: 'True', lastHeartbeatTime: '2026-03-20T12:00:00Z'}]"),
+                        pod("a", "nvidia.com/gpu: 1", "")));
+
+        assertThat(plan.fitOnExisting()).hasSize(onMember);
+        assertThat(plan.nodes()).isZero();
     }
 
     @Test

@@ -17,6 +17,8 @@ public final class NodeLabels {
     public static final String ZONE_ID = "topology.k8s.aws/zone-id";
     public static final String NODE_POOL = "karpenter.sh/nodepool";
     public static final String CAPACITY_TYPE = "karpenter.sh/capacity-type";
+    public static final String GKE_ACCELERATOR = "cloud.google.com/gke-accelerator";
+
     public static final String ON_DEMAND = "on-demand";
     public static final String SPOT = "spot";
 

@@ -29,7 +29,7 @@ public final class TypeLabels {
             "kubernetes.azure.com/accelerator",
             "k8s.amazonaws.com/accelerator",
             "cloud.google.com/machine-family",
-            "cloud.google.com/gke-accelerator",
+            NodeLabels.GKE_ACCELERATOR,
             "cloud.google.com/gke-gpu",
             "cloud.google.com/gke-cpu-scaling-level",
             "cloud.google.com/gke-memory-gb-scaling-level",
@@ -45,7 +45,7 @@ public final class TypeLabels {
         if (cloud == Cloud.GCP) {
             labels.put("cloud.google.com/machine-family", type -> part(GCP_NAME, 1, type));
             labels.put(
-                    "cloud.google.com/gke-accelerator",
+                    NodeLabels.GKE_ACCELERATOR,
                     type -> type.fact("gpu_name")
                             .map(name -> name.equals("a100") ? "nvidia-tesla-a100" : "nvidia-" + name));
         } else if (cloud == Cloud.AZURE) {

@@ -8,6 +8,7 @@ import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.offerings.Costs;
 import dev.stowage.simulator.SchedulingCycle;
 import dev.stowage.simulator.framework.Verdict;
+import dev.stowage.simulator.internal.plugins.nodeaffinity.NodeAffinity;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.Fork;
 import dev.stowage.snapshot.internal.Phrases;
@@ -92,12 +93,30 @@ public final class Shortfall {
                                 SchedulingCycle cycle = problem.runner()
                                         .startCycle(snapshot, rest(podClass).get(0));
                                 requireNonNull(replies.get(podClass))
-                                        .add(new Reply(set, offering, Refusal.on(node, cycle)));
+                                        .add(new Reply(
+                                                set,
+                                                offering,
+                                                ofGroup(Refusal.on(node, cycle), offering, cycle.pod())));
                             }
                         }
                     });
         }
         return replies;
+    }
+
+    /** The labels of the type that was tried say little about a group that has many. */
+    private static Refusal ofGroup(Refusal refusal, Offering tried, PodInfo pod) {
+        Vector<Offering> offerings = tried.group().offerings();
+        if (!refusal.verdict().plugin().equals(NodeAffinity.class.getSimpleName())
+                || offerings.forAll(other -> other.instanceType().equals(tried.instanceType()))
+                || offerings.exists(other -> other.admits(pod.shape().nodeRules()))) {
+            return refusal;
+        }
+        return new Refusal(
+                refusal.verdict(),
+                Vector.ofAll(refusal.details())
+                        .append("no other type that it offers matches")
+                        .toJavaList());
     }
 
     private String unusedName(NodeGroup group) {
