@@ -2,8 +2,10 @@ package dev.stowage.cli;
 
 import dev.stowage.cli.internal.answer.Answer;
 import dev.stowage.cli.internal.answer.EstimateAnswer;
+import dev.stowage.cli.internal.render.Format;
 import dev.stowage.estimator.BinpackingNodeEstimator;
 import dev.stowage.estimator.Strategy;
+import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,8 +51,14 @@ final class EstimateCommand extends Question {
                 .withStrategy(strategy)
                 .withLimiter(limits.limiter())
                 .withExpendablePodsPriorityCutoff(limits.priorityCutoff);
+        NodeGroups found = groupsOf(groups);
+        // The gate asks whether any group at all places a pod.
+        boolean needsAll = showsAll || format == Format.JSON || format == Format.YAML || failOnUnplaced;
         return new EstimateAnswer(
-                estimator.estimate(cluster, groupsOf(groups)),
+                needsAll
+                        ? estimator.estimate(cluster, found)
+                        : estimator.estimateBest(cluster, found, EstimateAnswer.FEW_GROUPS),
+                found.all().size(),
                 cluster.pendingPods().size(),
                 strategy,
                 showsAll);

@@ -78,8 +78,21 @@ public final class BinpackingNodeEstimator {
     }
 
     public Estimate estimate(Cluster cluster, NodeGroups groups) {
+        return estimateBest(cluster, groups, Integer.MAX_VALUE);
+    }
+
+    /**
+     * The same, but quick among hundreds of groups. The answer has the best {@code count} groups by {@link
+     * GroupEstimate#BEST_FIRST}, and may lack any other.
+     *
+     * @throws IllegalArgumentException if the count is below 1
+     */
+    public Estimate estimateBest(Cluster cluster, NodeGroups groups, int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("the count of groups must be at least 1, not " + count);
+        }
         Estimate estimate = new BinpackingNodeEstimator(settings.at(cluster))
-                .estimate(cluster.snapshot(), cluster.pendingPods(), groups.all(), () -> Siblings.of(cluster));
+                .estimate(cluster.snapshot(), cluster.pendingPods(), groups.all(), count, () -> Siblings.of(cluster));
         Vector<String> warnings =
                 Vector.ofAll(cluster.warnings()).appendAll(groups.warnings()).appendAll(estimate.warnings());
         return new Estimate(
@@ -92,11 +105,15 @@ public final class BinpackingNodeEstimator {
 
     /** For any pods that are on no node and have no gates. The snapshot is left as it was found. */
     public Estimate estimate(ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups) {
-        return estimate(snapshot, pods, groups, Siblings::byLabels);
+        return estimate(snapshot, pods, groups, Integer.MAX_VALUE, Siblings::byLabels);
     }
 
     private Estimate estimate(
-            ClusterSnapshot snapshot, Collection<PodInfo> pods, Seq<NodeGroup> groups, Supplier<Siblings> siblings) {
+            ClusterSnapshot snapshot,
+            Collection<PodInfo> pods,
+            Seq<NodeGroup> groups,
+            int count,
+            Supplier<Siblings> siblings) {
         Backlog backlog;
         FrozenSnapshot state;
         Fork fork = snapshot.fork();
@@ -104,7 +121,8 @@ public final class BinpackingNodeEstimator {
             backlog = Backlog.afterExistingNodes(snapshot, pods, groups, settings);
             state = snapshot.freeze();
         }
-        Vector<GroupEstimate> estimates = GroupEstimates.of(state, backlog, groups, settings, Lazy.of(siblings));
+        Vector<GroupEstimate> estimates =
+                GroupEstimates.best(count, state, backlog, groups, settings, Lazy.of(siblings));
         Vector<NotEvaluated> anywhere =
                 backlog.notEvaluated().appendAll(estimates.flatMap(GroupEstimate::notEvaluated));
         Vector<String> warnings = backlog.warnings()

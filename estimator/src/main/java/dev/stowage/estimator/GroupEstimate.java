@@ -4,6 +4,7 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.simulator.NotEvaluated;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,6 +22,13 @@ public record GroupEstimate(
         Vector<Assignment> placements,
         Vector<Unplaced> unplaced,
         Vector<NotEvaluated> notEvaluated) {
+    /** The most pods, then the lowest cost, then the fewest nodes. */
+    public static final Comparator<GroupEstimate> BEST_FIRST = Comparator.comparingInt(GroupEstimate::placed)
+            .reversed()
+            .thenComparingDouble(
+                    group -> group.costPerHour().map(BigDecimal::doubleValue).orElse(Double.MAX_VALUE))
+            .thenComparingInt(GroupEstimate::nodes);
+
     public int nodes() {
         return newNodes.size();
     }

@@ -20,6 +20,13 @@ public final class FreeRoom {
         };
     }
 
+    /** On a node that does not exist yet. */
+    public static long[] within(Resources allocatable, Resources taken) {
+        return RESOURCES.stream()
+                .mapToLong(name -> Math.max(0, allocatable.get(name) - taken.get(name)))
+                .toArray();
+    }
+
     public static long[] neededBy(PodInfo pod, SchedulerPluginRunner runner) {
         long[] demand = new long[WIDTH];
         Arrays.setAll(

@@ -8,15 +8,22 @@ import static dev.stowage.estimator.groups.Inputs.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stowage.estimator.BinpackingNodeEstimator;
+import dev.stowage.estimator.Estimate;
+import dev.stowage.estimator.GroupEstimate;
 import dev.stowage.estimator.catalogue.Cloud;
 import dev.stowage.estimator.catalogue.InstanceCatalogue;
 import dev.stowage.estimator.plan.Plan;
 import dev.stowage.estimator.plan.Planner;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.Resources;
+import io.vavr.collection.Seq;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -99,6 +106,30 @@ class InstanceTypesTest {
         assertThat(groups.all().last().offerings())
                 .extracting(offering -> offering.label("cloud.google.com/gke-nodepool"))
                 .containsOnly("batch");
+    }
+
+    @Test
+    void theBestOfManyGroupsAreFoundWithoutPackingThemAll() {
+        List<String> objects = new ArrayList<>();
+        InstanceCatalogue.builtIn()
+                .typesOf(Cloud.AZURE)
+                .take(150)
+                .forEachWithIndex((type, i) -> objects.add(group("g" + i, "instanceType: " + type)));
+        IntStream.range(0, 40)
+                .forEach(i -> objects.add(pod(
+                        "p" + i, "cpu: %dm, memory: %dGi".formatted(300 + 700 * (i % 5), 1 + i % 8), "")));
+        Cluster cluster = cluster(objects.toArray(String[]::new));
+        NodeGroups groups = NodeGroups.of(cluster);
+        Function<Estimate, Seq<String>> bestFive = estimate -> estimate.groups()
+                .sorted(GroupEstimate.BEST_FIRST)
+                .take(5)
+                .map(each -> each.group() + " " + each.costPerHour());
+
+        Estimate quick = new BinpackingNodeEstimator().estimateBest(cluster, groups, 5);
+
+        assertThat(quick.groups()).hasSizeLessThan(100);
+        assertThat(bestFive.apply(quick))
+                .isEqualTo(bestFive.apply(new BinpackingNodeEstimator().estimate(cluster, groups)));
     }
 
     @Test

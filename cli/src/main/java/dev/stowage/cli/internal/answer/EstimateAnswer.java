@@ -20,20 +20,12 @@ import dev.stowage.snapshot.model.Resources;
 import io.vavr.collection.Map;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
-import java.math.BigDecimal;
-import java.util.Comparator;
 import java.util.Optional;
 
 /** The answer of {@code stowage estimate}, for so many pending pods. Its document has the best few groups unless {@code showsAll}. */
-public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy, boolean showsAll) implements Answer {
-    static final int FEW_GROUPS = 8;
-
-    /** The most pods, then the lowest cost, then the fewest nodes. */
-    static final Comparator<GroupEstimate> BEST_FIRST = Comparator.comparingInt(GroupEstimate::placed)
-            .reversed()
-            .thenComparingDouble(
-                    group -> group.costPerHour().map(BigDecimal::doubleValue).orElse(Double.MAX_VALUE))
-            .thenComparingInt(GroupEstimate::nodes);
+public record EstimateAnswer(Estimate estimate, int groupCount, int pending, Strategy strategy, boolean showsAll)
+        implements Answer {
+    public static final int FEW_GROUPS = 8;
 
     @Override
     public String kind() {
@@ -67,7 +59,7 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy, 
     @Override
     public Document document() {
         Vector<GroupEstimate> ranked =
-                asking() == 0 ? Vector.empty() : estimate.groups().sorted(BEST_FIRST);
+                asking() == 0 ? Vector.empty() : estimate.groups().sorted(GroupEstimate.BEST_FIRST);
         Vector<GroupEstimate> groups = showsAll ? ranked : ranked.take(FEW_GROUPS);
         Document document = new Document(headline(groups))
                 .note(summary())
@@ -75,8 +67,8 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy, 
                 .figure(estimate.fitOnExisting().size(), "fit existing nodes")
                 .figure(asking(), "need a new node")
                 .add(table(groups));
-        if (groups.size() < ranked.size()) {
-            document.note("These are the best " + groups.size() + " of " + ranked.size()
+        if (!groups.isEmpty() && groups.size() < groupCount) {
+            document.note("These are the best " + groups.size() + " of " + groupCount
                     + " groups; --all-groups shows the others.");
         }
         if (strategy == Strategy.TIGHT) {
@@ -174,7 +166,7 @@ public record EstimateAnswer(Estimate estimate, int pending, Strategy strategy, 
     @Override
     public Optional<Seq<PodInfo>> placedPods() {
         return Optional.of(estimate.groups()
-                .sorted(BEST_FIRST)
+                .sorted(GroupEstimate.BEST_FIRST)
                 .take(1)
                 .flatMap(GroupEstimate::placements)
                 .appendAll(estimate.fitOnExisting())

@@ -207,7 +207,7 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
     private Table comparison() {
         Vector<GroupEstimate> alone = plan.alone()
                 .filter(group -> group.placed() > 0)
-                .sorted(EstimateAnswer.BEST_FIRST)
+                .sorted(GroupEstimate.BEST_FIRST)
                 .take(EstimateAnswer.FEW_GROUPS);
         int mostPods = alone.map(GroupEstimate::placed).fold(onNewNodes() + unplaced(), Math::max);
         Table table = new Table("Nodes", "Pods placed, of " + mostPods, "New nodes", Money.HOURLY);

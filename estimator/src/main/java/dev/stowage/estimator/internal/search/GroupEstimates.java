@@ -15,11 +15,17 @@ import dev.stowage.snapshot.FrozenSnapshot;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Packs a backlog for each group alone. */
 public final class GroupEstimates {
+    /** So many groups are packed before the next are judged. It is fixed, so that the cores do not change the answer. */
+    private static final int BATCH = 32;
+
     private GroupEstimates() {}
 
     /**
@@ -34,15 +40,42 @@ public final class GroupEstimates {
             Seq<NodeGroup> groups,
             Settings settings,
             Supplier<Siblings> siblings) {
-        AtomicInteger done = new AtomicInteger();
-        return Vector.ofAll(groups.toJavaList().parallelStream()
-                .map(group -> {
-                    settings.progress().report("Packing groups", done.getAndIncrement(), groups.size());
-                    return estimate(
+        return best(groups.size(), state, backlog, groups, settings, siblings);
+    }
+
+    /** The same, less groups that are proven to rank below so many others. The rest keep their order. */
+    public static Vector<GroupEstimate> best(
+            int count,
+            FrozenSnapshot state,
+            Backlog backlog,
+            Seq<NodeGroup> groups,
+            Settings settings,
+            Supplier<Siblings> siblings) {
+        Map<NodeGroup, GroupEstimate> packed = new ConcurrentHashMap<>();
+        Consumer<NodeGroup> pack = group -> {
+            settings.progress().report("Packing groups", packed.size(), groups.size());
+            packed.put(
+                    group,
+                    estimate(
                             PackingProblem.of(state.open(), backlog, List.of(group), Shortlist.Scope.GROUP, settings),
-                            siblings);
-                })
-                .toList());
+                            siblings));
+        };
+        if (groups.size() <= Math.max(count, BATCH)) {
+            groups.toJavaList().parallelStream().forEach(pack);
+        } else {
+            Seq<Prospect> waiting = groups.map(group -> Prospect.of(group, backlog, settings.runner()))
+                    .sorted(Prospect.BEST_FIRST);
+            while (!waiting.isEmpty()) {
+                waiting.take(BATCH).map(Prospect::group).toJavaList().parallelStream()
+                        .forEach(pack);
+                Seq<GroupEstimate> leaders = Vector.ofAll(packed.values())
+                        .sorted(GroupEstimate.BEST_FIRST)
+                        .take(count);
+                waiting =
+                        waiting.drop(BATCH).filter(next -> leaders.size() < count || !next.isBeatenBy(leaders.last()));
+            }
+        }
+        return Vector.ofAll(groups.toJavaStream().map(packed::get).filter(Objects::nonNull));
     }
 
     private static GroupEstimate estimate(PackingProblem problem, Supplier<Siblings> siblings) {
