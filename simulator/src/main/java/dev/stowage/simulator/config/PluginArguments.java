@@ -70,7 +70,6 @@ final class PluginArguments {
 
     /** The filters that take arguments. */
     List<FilterPlugin> filters() {
-
         return List.of(
                 ResourceArguments.filter(of("NodeResourcesFit")),
                 addedAffinity().has(REQUIRED)

@@ -67,13 +67,13 @@ final class ProfileReader {
     /** The profile's own percentage, if it has one, replaces that of the whole configuration. Zero means adaptive. */
     Profile profile(OptionalInt sharedPercentage) {
         int percentage = profile.integer("percentageOfNodesToScore", 0, 100).orElse(sharedPercentage.orElse(0));
+        Profile.Preemption preemption = arguments.preemption();
+        boolean preempts = !sets.at("postFilter", Set.of(PREEMPTION)).isEmpty();
         return new Profile(
                 sets.at("score", scores.keySet()).entrySet().stream()
                         .map(entry -> new Profile.Score(requireNonNull(scores.get(entry.getKey())), entry.getValue()))
                         .toList(),
                 percentage == 0 ? OptionalInt.empty() : OptionalInt.of(percentage),
-                Optional.of(arguments.preemption())
-                        .filter(unused ->
-                                !sets.at("postFilter", Set.of(PREEMPTION)).isEmpty()));
+                preempts ? Optional.of(preemption) : Optional.empty());
     }
 }

@@ -53,6 +53,9 @@ public record Mutations(PodInfo template, PodInfo running) {
 
     /** For a pod whose own template is unknown: only the containers and tolerations that it has beyond a later template count as added. */
     public static Optional<Mutations> beyond(PodInfo later, PodInfo running) {
+        if (between(later, running).isEmpty()) {
+            return Optional.empty();
+        }
         PodShape shape = running.shape();
         DeclaredResources declared = shape.declared();
         List<Container> own = declared.containers().stream()
@@ -61,7 +64,7 @@ public record Mutations(PodInfo template, PodInfo running) {
         NodeRules rules = shape.nodeRules();
         PodInfo guess = running.withShape(resized(shape, declared.with(own, declared.podLevel(), declared.overhead()))
                 .withNodeRules(new NodeRules(rules.nodeSelector(), rules.required(), rules.preferred(), List.of())));
-        return between(later, running).map(unused -> new Mutations(guess, running));
+        return Optional.of(new Mutations(guess, running));
     }
 
     /** The shape of the pod that replaces the running one, when its controller has this template. */

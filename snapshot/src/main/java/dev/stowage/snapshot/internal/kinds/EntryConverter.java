@@ -80,8 +80,7 @@ public final class EntryConverter {
             Fields.in(workload.template().field(), () -> core.pod(workload.podOf("0")));
             workload.checkReplicas(workload.wanted());
         }
-        boolean isNameless = kind.is(Kind.Trait.FILE_ONLY)
-                && kind.name().equals("KubeSchedulerConfiguration")
+        boolean isNameless = kind.name().equals("KubeSchedulerConfiguration")
                 && (object.getMetadata() == null || object.getMetadata().getName() == null);
         return isNameless
                 ? new ObjectEntry(kind, new ObjectKey("", ""), null, origin, value, object)

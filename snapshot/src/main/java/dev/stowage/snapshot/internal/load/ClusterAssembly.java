@@ -251,7 +251,7 @@ final class ClusterAssembly {
                 .filter(kind -> dump.missing().contains(kind.name())
                         || (!objects.kinds().contains(kind) && !dump.listed(kind.name())))
                 .map(Kind::name)
-                .filter(kind -> unusual.stream().noneMatch(pod -> Manifests.bringsItsOwn(pod, kind)))
+                .filter(kind -> unusual.stream().noneMatch(pod -> UnscheduledWriter.bringsItsOwn(pod, kind)))
                 .toList());
     }
 

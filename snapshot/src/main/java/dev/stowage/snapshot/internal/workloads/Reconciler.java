@@ -81,7 +81,6 @@ final class Reconciler {
 
     /** A DaemonSet's goes through the queue, so that it cannot take back the room of the pod that preempted it. */
     private Optional<PodInfo> successorOf(ObjectId id, PodInfo lost) {
-
         Successors successors = new Successors(state.objects());
         if (!lost.isDaemon()) {
             boolean keepsName =
