@@ -51,8 +51,11 @@ final class IndexReader<E> implements ObjIntConsumer<E> {
     @Override
     public void accept(E entry, int sign) {
         if (isShared) {
-            if (!definition.lookups().stream().allMatch(lookup -> lookup.finds(entry))) {
-                return;
+            List<Journal.Lookup<E>> lookups = definition.lookups();
+            for (int i = 0; i < lookups.size(); i++) {
+                if (!lookups.get(i).finds(entry)) {
+                    return;
+                }
             }
             index = ((SharedIndex) index).copy();
             isShared = false;

@@ -34,7 +34,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -119,13 +118,10 @@ final class ClusterAssembly {
 
     private ClusterContents assemble(InputNotes notes) {
         objects.entries(Kinds.POD).forEach(this::sortIn);
-        List<NodeInfo> nodes = new ArrayList<>();
-        for (ObjectEntry entry : objects.entries(Kinds.NODE)) {
-            NodeSpec node = Kinds.NODE
-                    .valueOf(entry)
-                    .withCsiDrivers(tables.get(Kinds.CSI_NODE, entry.key()).orElse(Map.of()));
-            nodes.add(NodeInfo.of(node, Objects.requireNonNullElse(byNode.remove(node.name()), List.of())));
-        }
+        List<NodeInfo> nodes = objects.entries(Kinds.NODE).parallelStream()
+                .map(this::withItsPods)
+                .toList();
+        nodes.forEach(node -> byNode.remove(node.name()));
         warnOfStrays();
         ClusterSnapshot snapshot = new ClusterSnapshot(options.store);
         snapshot.setClusterState(nodes, shelved());
@@ -158,6 +154,13 @@ final class ClusterAssembly {
                                 .withWarnings(
                                         List.of(
                                                 "DRA is off, so pods' resource claims are ignored and the answer may have too few nodes")));
+    }
+
+    private NodeInfo withItsPods(ObjectEntry entry) {
+        NodeSpec node = Kinds.NODE
+                .valueOf(entry)
+                .withCsiDrivers(tables.get(Kinds.CSI_NODE, entry.key()).orElse(Map.of()));
+        return NodeInfo.of(node, byNode.getOrDefault(node.name(), List.of()));
     }
 
     private void sortIn(ObjectEntry entry) {

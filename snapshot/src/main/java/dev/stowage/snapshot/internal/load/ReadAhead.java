@@ -49,6 +49,14 @@ final class ReadAhead {
         for (PodSpec each : specs) {
             sum += each == null ? 0 : size(each.getNodeName()) + size(each.getVolumes()) + size(each.getContainers());
         }
+        for (PodSpec each : specs) {
+            sum += each == null
+                    ? 0
+                    : size(each.getInitContainers())
+                            + size(each.getOverhead())
+                            + size(each.getSchedulingGates())
+                            + size(each.getTolerations());
+        }
         for (int i = 0; i < count; i++) {
             PodSpec spec = specs[i];
             Container main = spec == null ? null : first(spec.getContainers());
@@ -63,6 +71,7 @@ final class ReadAhead {
         }
         for (ResourceRequirements each : resources) {
             if (each != null && each.getRequests() != null) {
+                sum += size(each.getLimits());
                 for (Map.Entry<String, Quantity> request : each.getRequests().entrySet()) {
                     Quantity quantity = request.getValue();
                     sum += quantity == null ? 0 : size(quantity.getAmount()) + size(quantity.getFormat());
@@ -71,6 +80,7 @@ final class ReadAhead {
         }
         for (ObjectMeta each : metadata) {
             if (each != null && each.getLabels() != null) {
+                sum += size(each.getAnnotations());
                 for (Map.Entry<String, String> label : each.getLabels().entrySet()) {
                     sum += size(label.getValue());
                 }
@@ -84,6 +94,10 @@ final class ReadAhead {
 
     private static int size(@Nullable List<?> values) {
         return values == null ? 0 : values.size();
+    }
+
+    private static int size(@Nullable Map<?, ?> entries) {
+        return entries == null ? 0 : entries.size();
     }
 
     private static <T> @Nullable T first(@Nullable List<T> values) {

@@ -39,18 +39,33 @@ final class SortedEntries {
         return this;
     }
 
-    /** Parts of a sorted input do not overlap, and cost one comparison. */
+    /** Takes a stretch from each list in turn. Most inputs are nearly sorted, so the stretches are long and few entries are read. */
     private List<ObjectEntry> merge(List<ObjectEntry> first, List<ObjectEntry> second) {
         List<ObjectEntry> merged = new ArrayList<>(first.size() + second.size());
         int i = 0;
         int j = 0;
-        boolean overlap = compare(first.get(first.size() - 1), second.get(0)) > 0;
-        while (overlap && i < first.size() && j < second.size()) {
-            merged.add(compare(first.get(i), second.get(j)) <= 0 ? first.get(i++) : second.get(j++));
+        while (i < first.size() && j < second.size()) {
+            i = takeUpTo(second.get(j), first, i, merged);
+            j = i < first.size() ? takeUpTo(first.get(i), second, j, merged) : j;
         }
         merged.addAll(first.subList(i, first.size()));
         merged.addAll(second.subList(j, second.size()));
         return merged;
+    }
+
+    /** Appends the entries from {@code start} on that do not come after the limit, and returns the position of the next. */
+    private int takeUpTo(ObjectEntry limit, List<ObjectEntry> entries, int start, List<ObjectEntry> merged) {
+        int end = start;
+        int step = 1;
+        for (boolean growing = true; step > 0; step = growing ? 2 * step : step / 2) {
+            if (end + step <= entries.size() && compare(entries.get(end + step - 1), limit) <= 0) {
+                end += step;
+            } else {
+                growing = false;
+            }
+        }
+        merged.addAll(entries.subList(start, end));
+        return end;
     }
 
     private int compare(ObjectEntry a, ObjectEntry b) {
