@@ -2,6 +2,7 @@ package dev.stowage.dra.internal;
 
 import dev.stowage.dra.AllocationOutcome;
 import dev.stowage.snapshot.devices.ClaimInfo;
+import dev.stowage.snapshot.devices.DeviceRequest;
 import dev.stowage.snapshot.devices.SliceContent;
 import java.util.List;
 
@@ -9,6 +10,7 @@ import java.util.List;
 public final class ClaimSolver {
     private final SelectorCache selectors = new SelectorCache();
     private final Memo<List<SliceContent>, PoolShape> shapes = new Memo<>(1 << 14, PoolShape::new);
+    private final ExhaustedPools exhausted = new ExhaustedPools();
     private final long stepBudget;
 
     public ClaimSolver(long stepBudget) {
@@ -17,7 +19,9 @@ public final class ClaimSolver {
 
     public AllocationOutcome solve(NodeDevices node, List<ClaimInfo> claims) {
         try {
-            ReachableDevices reachable = reachable(node);
+            ReachableDevices reachable = considerTakenDevices(claims)
+                    ? reachable(node)
+                    : ReachableDevices.except(exhausted, node, ResourcePool.reachableFrom(node, shapes));
             List<ResolvedRequest> slots = slots(reachable, claims);
             DeviceSearch.Style style = styleFor(node, slots);
             DeviceSearch search = new DeviceSearch(slots, style, stepBudget);
@@ -35,6 +39,19 @@ public final class ClaimSolver {
         }
     }
 
+    private static boolean considerTakenDevices(List<ClaimInfo> claims) {
+        for (ClaimInfo claim : claims) {
+            for (DeviceRequest request : claim.spec().requests()) {
+                for (DeviceRequest.Alternative alternative : request.alternatives()) {
+                    if (ResolvedAlternative.considersTakenDevices(alternative)) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
     private static DeviceSearch.Style styleFor(NodeDevices node, List<ResolvedRequest> slots) {
         if (!AllocatorFaults.apply(node, slots)) {
             return DeviceSearch.Style.WITH_SHORTCUTS;
@@ -50,7 +67,7 @@ public final class ClaimSolver {
     }
 
     ReachableDevices reachable(NodeDevices node) {
-        return new ReachableDevices(node, ResourcePool.reachableFrom(node, shapes));
+        return ReachableDevices.all(node, ResourcePool.reachableFrom(node, shapes));
     }
 
     List<ResolvedRequest> slots(ReachableDevices reachable, List<ClaimInfo> claims) {

@@ -13,14 +13,26 @@ final class ReachableDevices {
     final List<ResourcePool> pools;
     final List<DeviceState> devices = new ArrayList<>();
 
-    ReachableDevices(NodeDevices node, List<ResourcePool> pools) {
+    private ReachableDevices(NodeDevices node, List<ResourcePool> pools) {
         this.node = node;
         this.pools = pools;
+    }
+
+    static ReachableDevices all(NodeDevices node, List<ResourcePool> pools) {
+        ReachableDevices reachable = new ReachableDevices(node, pools);
+        pools.stream().filter(ResourcePool::isUsable).forEach(reachable::add);
+        return reachable;
+    }
+
+    /** Without the devices of pools that are known to have none free. It notes those that it finds to be so. */
+    static ReachableDevices except(ExhaustedPools exhausted, NodeDevices node, List<ResourcePool> pools) {
+        ReachableDevices reachable = new ReachableDevices(node, pools);
         for (ResourcePool pool : pools) {
-            if (pool.isUsable()) {
-                add(pool);
+            if (pool.isUsable() && !exhausted.contains(pool, node.view()) && !reachable.add(pool)) {
+                exhausted.add(pool, node.view());
             }
         }
+        return reachable;
     }
 
     boolean hasInvalidPool() {
@@ -32,7 +44,9 @@ final class ReachableDevices {
         return false;
     }
 
-    private void add(ResourcePool pool) {
+    /** Returns false if every device of the pool is taken. */
+    private boolean add(ResourcePool pool) {
+        boolean mayHaveFree = false;
         PoolUsage usage = node.view().usage(pool.id());
         AmountsLeft counters = pool.shape().newCounters();
         for (SliceInfo slice : pool.slices()) {
@@ -45,9 +59,14 @@ final class ReachableDevices {
                 }
                 Reach reach = slice.reach() != null ? slice.reach() : info.reach();
                 if (reach != null && node.isIn(reach)) {
-                    devices.add(new DeviceState(devices.size(), pool.id(), info, reach, holds, counters, draw));
+                    DeviceState device = new DeviceState(devices.size(), pool.id(), info, reach, holds, counters, draw);
+                    devices.add(device);
+                    mayHaveFree |= !device.isTaken();
+                } else {
+                    mayHaveFree = true;
                 }
             }
         }
+        return mayHaveFree;
     }
 }

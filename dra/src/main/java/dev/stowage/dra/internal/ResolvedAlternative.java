@@ -60,10 +60,14 @@ final class ResolvedAlternative {
             reachable.pools.forEach(this::requireUsable);
         }
         for (DeviceState device : reachable.devices) {
-            if (wantsAll() || request.adminAccess() || !device.isTaken()) {
+            if (considersTakenDevices(request) || !device.isTaken()) {
                 consider(device);
             }
         }
+    }
+
+    static boolean considersTakenDevices(DeviceRequest.Alternative request) {
+        return request.count().isEmpty() || request.adminAccess();
     }
 
     boolean wantsAll() {
