@@ -25,6 +25,7 @@ final class DeltaSnapshotStore implements SnapshotStore {
     private final Deque<Mark> marks = new ArrayDeque<>();
     private LayeredMap<String, Integer> slotByName;
     private ClusterObjects objects;
+    private int lastWritten;
 
     DeltaSnapshotStore() {
         this(new ArrayList<>(), new LayeredMap<>(), ClusterObjects.EMPTY);
@@ -44,8 +45,20 @@ final class DeltaSnapshotStore implements SnapshotStore {
 
     @Override
     public @Nullable NodeInfo get(String name) {
+        int slot = slotOf(name);
+        return slot < 0 ? null : slots.get(slot);
+    }
+
+    /** Negative for no such node. Pods come to a node in runs, so the slot that was written last is tried first. */
+    private int slotOf(String name) {
+        NodeInfo last = lastWritten < slots.size() ? slots.get(lastWritten) : null;
+        if (last != null
+                && last.name().hashCode() == name.hashCode()
+                && last.name().equals(name)) {
+            return lastWritten;
+        }
         Integer slot = slotByName.get(name);
-        return slot == null ? null : slots.get(slot);
+        return slot == null ? -1 : slot;
     }
 
     @Override
@@ -65,8 +78,8 @@ final class DeltaSnapshotStore implements SnapshotStore {
 
     @Override
     public void put(NodeInfo node) {
-        Integer slot = slotByName.get(node.name());
-        if (slot == null) {
+        int slot = slotOf(node.name());
+        if (slot < 0) {
             slot = slots.size();
             slots.add(null);
             slotByName.put(node.name(), slot);
@@ -82,6 +95,7 @@ final class DeltaSnapshotStore implements SnapshotStore {
 
     private void write(int slot, @Nullable NodeInfo node) {
         NodeInfo previous = slots.set(slot, node);
+        lastWritten = slot;
         Mark mark = marks.peek();
         if (mark == null) {
             return;

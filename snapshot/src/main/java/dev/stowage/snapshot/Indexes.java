@@ -1,5 +1,6 @@
 package dev.stowage.snapshot;
 
+import dev.stowage.snapshot.internal.SharedIndex;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -24,6 +25,9 @@ final class Indexes<E> {
 
     /** Fewer entries than this are always undone. */
     private static final int FEW = 64;
+
+    /** About so many entries of a shared index are copied in the time that it takes to undo one. */
+    private static final int COPIED_PER_UNDONE = 32;
 
     private final History<E> start;
     private final Journal<E> journal = new Journal<>();
@@ -101,8 +105,11 @@ final class Indexes<E> {
         if (journal.size() - mark.position() <= FEW) {
             return;
         }
-        Predicate<IndexReader<E>> mostlyUndone =
-                reader -> reader.position - mark.position() > FEW + start.size() + mark.position();
+        // The start keeps a shared index, so that one is built again from the journal alone.
+        Predicate<IndexReader<E>> mostlyUndone = reader -> reader.position - mark.position()
+                > FEW
+                        + mark.position()
+                        + (reader.index() instanceof SharedIndex ? start.size() / COPIED_PER_UNDONE : start.size());
         if (mark.readers().removeIf(mostlyUndone)) {
             readers.values().removeIf(mostlyUndone);
             marks.forEach(outer -> outer.readers().removeIf(mostlyUndone));

@@ -57,6 +57,7 @@ final class Journal<E> {
 
     void truncate(int size) {
         if (size < size()) {
+            tables.values().removeIf(table -> table.filed > 2 * size + SHORT);
             tables.values().forEach(table -> table.shrinkTo(size));
             removals.clear(size, size());
             entries.subList(size, size()).clear();

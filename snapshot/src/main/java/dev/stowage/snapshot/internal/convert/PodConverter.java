@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodResourceClaim;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,22 +24,27 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Converts pods one after another, on one thread. Lists hold replicas side by side, so each part of a pod is first
- * compared with that of the pod before, which costs far less than a look-up.
+ * compared with that of the pod before, and then with that of its owner's last pod. Both cost far less than a conversion.
  */
 final class PodConverter {
     private static final PodStatus NO_STATUS = new PodStatus();
 
+    /** Each holds on to a pod's large fabric8 form. */
+    private static final int OWNERS = 256;
+
+    /** Unlike the interned shape, the built one shares its parts with the requests, so the next is quick to compare with it. */
+    private record Shaped(PodRequests requests, PodShape built, PodShape interned) {}
+
     private final Interner interner;
     private final AdmittedResources admitted;
     private final KubernetesVersion version;
+    private final Map<String, Shaped> lastByOwner = new HashMap<>();
 
     // The parts of the pod before.
     private String namespace = "default";
     private Labels labels = Labels.NONE;
     private Interner.@Nullable Family family;
-    private @Nullable PodRequests requests;
-    private @Nullable PodShape built;
-    private @Nullable PodShape shape;
+    private @Nullable Shaped shaped;
     private PodState state = PodState.PLANNED;
 
     PodConverter(Interner interner, AdmittedResources admitted, KubernetesVersion version) {
@@ -61,32 +67,44 @@ final class PodConverter {
             labels = family.labels();
         }
         labels = labelsOf(Fields.map(metadata.getLabels()));
+        Shaped own;
         List<PodVolume> volumes;
         try {
-            if (requests == null || !requests.areAlsoThoseOf(spec)) {
-                requests = new PodRequests(spec, admitted, version);
-            }
-            PodShape own = PodShapes.of(spec, requests, PlacementRules.podRules(spec, namespace, labels), version);
-            // Unlike the interned shape, the one that was built last shares its requests with this one.
-            if (shape == null || !own.equals(built)) {
-                shape = interner.intern(own);
-                built = own;
-            }
+            own = shape(spec, family == null ? "" : family.owner().name());
             volumes = PodVolumes.of(spec);
         } catch (InputException problem) {
             throw problem.inField("spec");
         }
-        state = shared(state(pod, status, requests), state);
+        state = shared(state(pod, status, own.requests()), state);
         return new PodInfo(
                 new ObjectKey(namespace, nearby(name)),
                 labels,
                 interner.annotations(metadata.getAnnotations()),
                 family == null ? null : family.owner(),
                 Fields.text(metadata.getCreationTimestamp()),
-                shape,
+                own.interned(),
                 volumes,
                 claims(spec, status),
                 state);
+    }
+
+    private Shaped shape(PodSpec spec, String owner) {
+        Shaped like = shaped;
+        if (like == null || !like.requests().areAlsoThoseOf(spec)) {
+            like = lastByOwner.get(owner);
+            like = like != null && like.requests().areAlsoThoseOf(spec) ? like : null;
+        }
+        PodRequests requests = like == null ? new PodRequests(spec, admitted, version) : like.requests();
+        PodShape built = PodShapes.of(spec, requests, PlacementRules.podRules(spec, namespace, labels), version);
+        if (like == null || !built.equals(like.built())) {
+            like = new Shaped(requests, built, interner.intern(built));
+            if (lastByOwner.size() == OWNERS) {
+                lastByOwner.clear();
+            }
+            lastByOwner.put(owner, like);
+        }
+        shaped = like;
+        return like;
     }
 
     private Labels labelsOf(Map<String, String> stated) {
