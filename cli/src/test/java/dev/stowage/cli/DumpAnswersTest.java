@@ -24,7 +24,7 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Guards {@link KeptFields}: when this fails, the engine reads a field or an annotation that is not listed there. */
 class DumpAnswersTest {
-    private static final List<String> QUESTIONS = List.of("explain", "plan", "drain --each");
+    private static final List<String> QUESTIONS = List.of("explain", "plan", "drain --each", "overview", "optimize");
 
     /** The project's clusters, and the reported ones where the reference material lies beside the project. */
     static List<Path> clusters() throws IOException {

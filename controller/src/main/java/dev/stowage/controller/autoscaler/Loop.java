@@ -10,12 +10,11 @@ import dev.stowage.estimator.internal.autoscaler.Decider;
 import dev.stowage.estimator.internal.autoscaler.ScalingDecision;
 import dev.stowage.estimator.internal.autoscaler.ScalingMemory;
 import dev.stowage.estimator.internal.autoscaler.ScalingView;
-import dev.stowage.estimator.plan.Plan;
 import io.vavr.collection.Vector;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Drives the autoscaler's decision on a live cluster. It holds only what may be forgotten, so a new leader starts with a new one. */
 final class Loop {
@@ -70,7 +69,7 @@ final class Loop {
             decision.up().plan().ifPresent(plan -> woken.learnObstacles(plan, view, settings.runner()));
             reporter.report(view, decision, memory.backedOffGroups(now));
             decision.up().failures().forEach(failure -> giveUp(failure, machines, now));
-            buy(decision.up().purchases(), decision.up().plan(), view, now);
+            buy(decision.up(), view, now);
             removals.carryOut(decision.down(), machines, now);
             return groups.warnings().appendAll(seen.cluster().warnings());
         }
@@ -89,19 +88,16 @@ final class Loop {
         }
     }
 
-    private void buy(Vector<ScalingDecision.Purchase> purchases, Optional<Plan> plan, ScalingView view, Instant now) {
-        Vector<ScalingDecision.Purchase> made = Vector.empty();
-        for (ScalingDecision.Purchase purchase : purchases) {
+    private void buy(ScalingDecision.Growth growth, ScalingView view, Instant now) {
+        List<ScalingDecision.Purchase> made = new ArrayList<>();
+        for (ScalingDecision.Purchase purchase : growth.purchases()) {
             String group = purchase.offering().group().name();
             if (actions.areAllowed() && !memory.backedOffGroups(now).contains(group)) {
-                Optional<String> refusal = actions.create(purchase.offering());
-                refusal.ifPresent(cause -> backOff(group, cause, now));
-                made = refusal.isEmpty() ? made.append(purchase) : made;
+                actions.create(purchase.offering())
+                        .ifPresentOrElse(refusal -> backOff(group, refusal, now), () -> made.add(purchase));
             }
         }
-        if (plan.isPresent()) {
-            reporter.tellPods(made, plan.get(), view.cluster());
-        }
+        growth.plan().ifPresent(plan -> reporter.tellPods(Vector.ofAll(made), plan, view.cluster()));
     }
 
     private void backOff(String group, String cause, Instant now) {

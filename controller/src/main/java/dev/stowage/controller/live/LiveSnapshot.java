@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>After any sequence of changes, a {@link #view} equals {@link Cluster#of} the objects that are left, but for the order of nodes.
  *   <li>Objects of different kinds may come in any order, such as a pod before its node.
- *   <li>A change costs what it touches, and a view one reference for each node and pending pod.
+ *   <li>A change costs what it touches, and a view one reference for each node and pending pod. Views share their indexes.
  *   <li>Objects are records of what exists: a workload makes no pods, and nothing passes admission.
  *   <li>An object that cannot be read counts as absent, and views have a warning until it is mended or gone.
  * </ul>
@@ -87,7 +87,9 @@ public final class LiveSnapshot {
         queue = new SchedulingQueue(runner.filters(), clock, QueueSettings.DEFAULT);
         state.subscribe(new QueueFeed(queue, state.snapshot(), (pod, cause) -> {}).andThen(change -> {
             revision++;
-            groups = shapesGroups(change) ? null : groups;
+            if (shapesGroups(change)) {
+                groups = null;
+            }
         }));
         claims.addHandler((before, after) -> {
             if (after == null) {
@@ -169,7 +171,9 @@ public final class LiveSnapshot {
         Kinds.of(object).ifPresent(kind -> {
             ObjectKey key = kind.keyOf(object);
             synchronized (lock) {
-                revision += unreadable.remove(kind + " " + key) == null ? 0 : 1;
+                if (unreadable.remove(kind + " " + key) != null) {
+                    revision++;
+                }
                 if (kind.equals(Kinds.RESOURCE_CLAIM)) {
                     claims.informDeleted(key);
                 } else {

@@ -119,7 +119,7 @@ class AutoscalerIT {
         }
 
         AtomicLong fewestReady = new AtomicLong(4);
-        kubelets.observe(pods -> fewestReady.accumulateAndGet(ready("api", pods), Math::min));
+        kubelets.observe(pods -> fewestReady.accumulateAndGet(Kubelets.ready("api", pods), Math::min));
         try (Autoscaler autoscaler = builder(provider())
                 .acting(LEASE)
                 .settings(QUICK.withUnneededTime(Duration.ofSeconds(1)).withUtilisationThreshold(1))
@@ -245,13 +245,7 @@ class AutoscalerIT {
     }
 
     private static long ready(String app) {
-        return ready(app, PLANE.list(Pod.class));
-    }
-
-    private static long ready(String app, List<Pod> pods) {
-        return pods.stream()
-                .filter(pod -> app.equals(pod.getMetadata().getLabels().get("app")) && Kubelets.isReady(pod))
-                .count();
+        return Kubelets.ready(app, PLANE.list(Pod.class));
     }
 
     /** Each as its pod's app and its reason. */

@@ -15,6 +15,7 @@ import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.ProgressListener;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.input.Declaration;
+import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.testdata.TestFiles;
 import io.fabric8.kubernetes.api.model.Node;
@@ -84,7 +85,7 @@ class ClusterApiIT {
                 metadata: {name: small, namespace: fleet}
                 status: {capacity: {cpu: "4", memory: 16Gi}}
                 """);
-        addGroup("workers");
+        addGroup("workers", "prod");
         kubelets = new Kubelets(PLANE.admin());
         controller = new MachineController(PLANE.admin());
     }
@@ -121,7 +122,7 @@ class ClusterApiIT {
                 """.formatted(group, kind, kind.toLowerCase(Locale.ROOT), subresources);
     }
 
-    private static void addGroup(String name) {
+    private static void addGroup(String name, String cluster) {
         PLANE.apply("""
                 apiVersion: cluster.x-k8s.io/v1beta2
                 kind: MachineDeployment
@@ -132,15 +133,15 @@ class ClusterApiIT {
                     cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "0"
                     cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "9"
                 spec:
-                  clusterName: prod
+                  clusterName: %2$s
                   replicas: 0
                   selector: {matchLabels: {cluster.x-k8s.io/deployment-name: %1$s}}
                   template:
                     spec:
-                      clusterName: prod
+                      clusterName: %2$s
                       bootstrap: {dataSecretName: hunter2}
                       infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: DockerMachineTemplate, name: small}
-                """.formatted(name));
+                """.formatted(name, cluster));
     }
 
     @AfterEach
@@ -190,7 +191,7 @@ class ClusterApiIT {
         PLANE.kubectl("create", "pdb", "api", "--selector=app=api", "--min-available=2");
         eventually(() -> assertThat(ready("api")).isEqualTo(3));
         AtomicLong fewestReady = new AtomicLong(3);
-        kubelets.observe(pods -> fewestReady.accumulateAndGet(ready("api", pods), Math::min));
+        kubelets.observe(pods -> fewestReady.accumulateAndGet(Kubelets.ready("api", pods), Math::min));
         deploy("big", 0, 3);
 
         runKilledAfterEachWriteUntil(
@@ -222,7 +223,7 @@ class ClusterApiIT {
                         .start()) {
             eventually(() ->
                     assertThat(StatusPages.get(autoscaler, "/metrics")).contains("planned_nodes{group=\"workers\"}"));
-            addGroup("broken");
+            addGroup("broken", "prod");
             eventually(() ->
                     assertThat(StatusPages.get(autoscaler, "/metrics")).contains("planned_nodes{group=\"broken\"}"));
             deploy("big", 1, 3);
@@ -302,6 +303,24 @@ class ClusterApiIT {
         assertThat(replicas()).isZero();
     }
 
+    @Test
+    @Order(8)
+    void ofAManagementClustersGroupsOnlyThoseOfTheNamedClusterAreManaged() {
+        addGroup("theirs", "staging");
+        try (KubernetesClient workload = ControlPlane.connect(kubeconfig);
+                KubernetesClient management = ControlPlane.connect(kubeconfig)) {
+            assertThatThrownBy(new ClusterApiProvider(management)::machines)
+                    .isInstanceOf(InputException.class)
+                    .hasMessageContaining("fleet/prod, fleet/staging");
+
+            ClusterApiProvider provider = new ClusterApiProvider(workload, management, "fleet", "prod");
+            provider.machines();
+            assertThat(provider.groupObjects())
+                    .extracting(object -> object.getMetadata().getName())
+                    .containsExactly("workers", "small");
+        }
+    }
+
     /** Starts one autoscaler after another. Each is cut off as soon as it has made one write, and leaves the next no memory. */
     private void runKilledAfterEachWriteUntil(BooleanSupplier isDone, Settings settings) {
         while (!isDone.getAsBoolean()) {
@@ -376,12 +395,6 @@ class ClusterApiIT {
     }
 
     private static long ready(String app) {
-        return ready(app, PLANE.list(Pod.class));
-    }
-
-    private static long ready(String app, List<Pod> pods) {
-        return pods.stream()
-                .filter(pod -> app.equals(pod.getMetadata().getLabels().get("app")) && Kubelets.isReady(pod))
-                .count();
+        return Kubelets.ready(app, PLANE.list(Pod.class));
     }
 }

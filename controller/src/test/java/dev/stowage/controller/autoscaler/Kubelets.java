@@ -25,6 +25,13 @@ public final class Kubelets implements AutoCloseable {
         observer = chosen;
     }
 
+    /** How many pods of an app are ready. */
+    static long ready(String app, List<Pod> pods) {
+        return pods.stream()
+                .filter(pod -> app.equals(pod.getMetadata().getLabels().get("app")) && isReady(pod))
+                .count();
+    }
+
     public static boolean isReady(Pod pod) {
         return pod.getMetadata().getDeletionTimestamp() == null
                 && pod.getStatus().getConditions().stream()

@@ -100,7 +100,7 @@ public final class KeptFields {
             .with("containers initContainers", CONTAINER)
             .with(
                     "volumes",
-                    DISK.with("name persistentVolumeClaim emptyDir", FieldFilter.WHOLE)
+                    DISK.with("name persistentVolumeClaim emptyDir image.reference", FieldFilter.WHOLE)
                             .with("ephemeral.volumeClaimTemplate", VOLUME_CLAIM));
     private static final Named POD_STATUS = keep(
                     "phase startTime nominatedNodeName qosClass resize allocatedResources resources",
@@ -114,7 +114,9 @@ public final class KeptFields {
                     "replicas selector minReadySeconds paused ordinals podManagementPolicy updateStrategy",
                     "strategy.type strategy.rollingUpdate workloadRef",
                     "parallelism completions completionMode suspend")
-            .with("strategy.canary", keep("maxSurge maxUnavailable"))
+            .with(
+                    "strategy.canary",
+                    keep("maxSurge maxUnavailable dynamicStableScale").with("trafficRouting", keep()))
             .with("strategy.blueGreen", keep())
             .with("strategy.rollingParams", keep("maxSurge maxUnavailable"))
             .with("template", KeptFields::podTemplate)
@@ -233,7 +235,10 @@ public final class KeptFields {
             case "EC2NodeClass" ->
                 object(
                         keep("amiFamily amiSelectorTerms.alias instanceStorePolicy capacityReservationSelectorTerms.id")
-                                .with("kubelet", keep("maxPods podsPerCore kubeReserved systemReserved evictionHard"))
+                                .with(
+                                        "kubelet",
+                                        keep(
+                                                "maxPods podsPerCore kubeReserved systemReserved evictionHard evictionSoft"))
                                 .with("blockDeviceMappings", keep("deviceName rootVolume ebs.volumeSize")),
                         keep("subnets.zone subnets.zoneID amis.requirements").with("conditions", CONDITION));
             case "MachineDeployment", "MachineSet", "MachinePool" ->

@@ -41,6 +41,20 @@ class KeptFieldsTest {
         assertThat(KeptFields.of(parse(object)).toString()).doesNotContain("SECRET");
     }
 
+    /** Fields that none of the clusters of {@code DumpAnswersTest} depends on. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{kind: Pod, spec: {volumes: [{name: model, image: {reference: 'example.com/model:1'}}]}}",
+                "{kind: Rollout, spec: {strategy: {canary: {trafficRouting: {}, dynamicStableScale: true}}}}",
+                "{kind: EC2NodeClass, spec: {kubelet: {evictionSoft: {memory.available: 1Gi}}}}",
+                "{kind: EC2NodeClass, spec: {capacityReservationSelectorTerms: [{id: cr-1}]}}",
+                "{kind: Machine, status: {deprecated: {v1beta1: {failureReason: CreateError}}}}"
+            })
+    void whatTheEngineReadsIsKept(String object) {
+        assertThat(KeptFields.of(parse(object))).isEqualTo(parse(object));
+    }
+
     @Test
     void aVolumeStillSaysWhichSortItIs() {
         assertThat(KeptFields.of(parse("{kind: Pod, spec: {volumes: [{name: logs, hostPath: {path: /var/log}}]}}")))

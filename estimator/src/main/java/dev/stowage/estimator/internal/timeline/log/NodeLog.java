@@ -162,7 +162,7 @@ public final class NodeLog {
                     account.readyAt,
                     account.removedAt,
                     until.minus(account.since),
-                    account.billed.filter(unused -> account.price.isPresent()).map(NodeLog::perHour));
+                    account.price.isEmpty() ? Optional.empty() : account.billed.map(NodeLog::perHour));
         });
     }
 

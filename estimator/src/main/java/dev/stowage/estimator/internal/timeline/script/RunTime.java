@@ -26,7 +26,7 @@ public final class RunTime {
     private RunTime() {}
 
     public static Optional<Duration> of(PodInfo pod) {
-        return stated(pod).filter(unused -> !restarts(pod));
+        return restarts(pod) ? Optional.empty() : stated(pod);
     }
 
     /** Refuses a run time that cannot be read, warns of one that has no effect, and returns the pod. */

@@ -137,8 +137,7 @@ public final class SimulationRun {
                 .filter(pod -> pod.outcome() == PodHistory.Outcome.WAITING)
                 .map(pod -> pod.pod().key())
                 .collect(Collectors.toSet());
-        // The scheduler may reject a pod on today's nodes while the autoscaler cannot tell whether a new one would
-        // help.
+        // Today's nodes may reject a pod for which the autoscaler cannot tell whether a new node would help.
         Vector<NotEvaluated> doubts = autoscaler.notEvaluated(waiting);
         Set<ObjectKey> doubted = doubts.map(doubt -> doubt.pod().key()).toJavaSet();
         Vector<NotEvaluated> notEvaluated = logbook.pods()
@@ -157,7 +156,10 @@ public final class SimulationRun {
                 notEvaluated,
                 Vector.ofAll(cluster.warnings())
                         .appendAll(script.warnings())
-                        .appendAll(world.nodeLog().groups().warnings().filter(unused -> !waiting.isEmpty()))
+                        .appendAll(
+                                waiting.isEmpty()
+                                        ? List.of()
+                                        : world.nodeLog().groups().warnings())
                         .appendAll(logbook.warnings())
                         .appendAll(NotEvaluated.partialDumpWarning(notEvaluated).stream()
                                 .toList())
