@@ -21,6 +21,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -37,15 +38,13 @@ class DrainsIT {
     private static final int NODE_MILLI_CPU = 16_000;
     private static final int APPS = 20;
 
-    private int replicas;
+    private final Apps apps = new Apps(PLANE);
+    private int nodes;
+    private int podsPlaced;
 
     @AfterEach
     void emptyTheCluster() {
-        PLANE.kubectl("delete", "replicasets,poddisruptionbudgets,nodes", "--all", "--wait=false");
-        eventually(() -> {
-            PLANE.admin().pods().inNamespace("default").withGracePeriod(0).delete();
-            assertThat(PLANE.list(Pod.class)).isEmpty();
-        });
+        apps.emptyTheCluster();
     }
 
     @ParameterizedTest
@@ -65,10 +64,13 @@ class DrainsIT {
                 drain.removable().size(),
                 packed.removable().size(),
                 drain.removable().flatMap(NodeDrain::moves).size());
-        assertThat(drain.removable()).hasSizeGreaterThanOrEqualTo(6);
+        assertThat(packed.removable()).hasSizeGreaterThanOrEqualTo(8);
+        assertThat(5 * drain.removable().size()).isGreaterThanOrEqualTo(4 * packed.removable().size());
         drain.removable().forEach(node -> PLANE.kubectl("cordon", node.name()));
-        drain.removable().forEach(node -> assertThat(podsOn(node.name())).allMatch(DrainsIT::evict));
-        awaitAllReady();
+        for (NodeDrain node : drain.removable()) {
+            assertThat(podsOn(node.name())).allMatch(DrainsIT::evict);
+            awaitAllReady();
+        }
         drain.removable().forEach(node -> assertThat(podsOn(node.name())).isEmpty());
     }
 
@@ -148,8 +150,9 @@ class DrainsIT {
                 .getItems();
     }
 
-    /** Apps of mixed sizes that request this share of the nodes' CPU. The largest come first, so that all find room. */
-    private void populate(int seed, int nodes, double share) {
+    /** Apps of mixed sizes that request this share of the nodes' CPU.  The largest come first, so that the nodes fill evenly. */
+    private void populate(int seed, int nodeCount, double share) {
+        nodes = nodeCount;
         IntStream.range(0, nodes).forEach(i -> addNode("node-" + i, "zone-" + i % 3));
         Random random = new Random(seed);
         List<Integer> sizes = List.of(4000, 2000, 2000, 1000, 1000, 500, 500, 250, 100);
@@ -182,9 +185,9 @@ class DrainsIT {
                 .build());
     }
 
+    /** The pods go round the nodes, which keeps every spread and anti-affinity. */
     private void addApp(String name, int count, Pods template) {
-        replicas += count;
-        PLANE.create(ReplicaSets.of(name, count, template));
+        apps.add(name, count, template, replica -> Optional.of("node-" + podsPlaced++ % nodes));
     }
 
     private static void addBudget(String app, String maxUnavailable) {
@@ -192,15 +195,18 @@ class DrainsIT {
                 "create", "poddisruptionbudget", app, "--selector=app=" + app, "--max-unavailable=" + maxUnavailable);
     }
 
+    /** Also waits for the budgets to allow all that they should again. */
     private void awaitAllReady() {
+        apps.adopt();
         Kubelets kubelets = new Kubelets(PLANE.admin());
         try (kubelets) {
             eventually(() -> {
-                assertThat(PLANE.list(Pod.class)).hasSize(replicas).allMatch(Kubelets::isReady);
+                assertThat(PLANE.list(Pod.class)).hasSize(apps.replicas()).allMatch(Kubelets::isReady);
                 assertThat(PLANE.list(PodDisruptionBudget.class))
                         .extracting(PodDisruptionBudget::getStatus)
                         .allMatch(status -> status.getExpectedPods() > 0
-                                && status.getCurrentHealthy().equals(status.getExpectedPods()));
+                                && status.getCurrentHealthy().equals(status.getExpectedPods())
+ && status.getDisruptionsAllowed() == status.getCurrentHealthy() - status.getDesiredHealthy());
             });
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();

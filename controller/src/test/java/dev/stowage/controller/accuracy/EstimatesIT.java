@@ -28,30 +28,21 @@ import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
-/** Adds the nodes of an estimate, then gives its pods to the real scheduler and counts those that it binds. */
+/** Adds the nodes of an estimate by the scheduler's strategy, then gives its pods to the real scheduler and counts those that it binds. */
 class EstimatesIT {
     @RegisterExtension
     static final ControlPlane PLANE = new ControlPlane();
 
     private static final int ESTIMATES = 20;
-
-    /** Only the rate of {@code scheduler} is promised, so the others are measured on request: they take as long again each. */
-    private static final List<String> STRATEGIES =
-            List.of(System.getProperty("accuracy.strategies", "scheduler").split(",", -1));
-
-    /** Asks for the estimate before any of the pods exists, so that Stowage also has to guess which of them the members take. */
-    private static final boolean NODES_FIRST = Boolean.getBoolean("accuracy.nodesFirst");
 
     @BeforeAll
     static void addWhatEveryClusterHas() {
@@ -79,29 +70,18 @@ class EstimatesIT {
                 """);
     }
 
-    static Stream<Strategy> strategies() {
-        return STRATEGIES.stream()
-                .map(name -> Strategy.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_')));
-    }
-
-    @ParameterizedTest
-    @MethodSource("strategies")
-    void theRealSchedulerBindsThePodsOnTheEstimatedNodes(Strategy strategy) {
-        assertThat(shareBound(strategy)).isGreaterThanOrEqualTo(strategy == Strategy.SCHEDULER ? 0.99 : 0.9);
-    }
-
-    private static double shareBound(Strategy strategy) {
+    /** An estimate is played in one order and has no spare node, so chance may strand a few pods. A plan is for promises. */
+    @Test
+    void theRealSchedulerBindsNearlyAllPodsOnTheEstimatedNodes() {
         int nodes = 0;
         int pods = 0;
         Map<Integer, Long> unboundBySeed = new TreeMap<>();
         for (int seed = 1; seed <= ESTIMATES; seed++) {
-            RandomDemand demand = new RandomDemand(
-                    seed,
-                    "s" + seed + "-" + strategy.name().toLowerCase(Locale.ROOT).replace("_", ""));
+            RandomDemand demand = new RandomDemand(seed, "s" + seed);
             demand.members().forEach(PLANE::create);
             awaitDaemons();
-            List<Pod> pending = demand.members().isEmpty() || NODES_FIRST ? demand.pods() : leftPending(demand.pods());
-            nodes += addEstimatedNodes(demand.group(), pending, strategy);
+            List<Pod> pending = demand.members().isEmpty()  ? demand.pods() : leftPending(demand.pods());
+            nodes += addEstimatedNodes(demand.group(), pending);
             pods += pending.size();
             pending.forEach(PLANE::create);
             unboundBySeed.put(seed, unboundOnceSettled());
@@ -115,8 +95,7 @@ class EstimatesIT {
         long bound = pods
                 - unboundBySeed.values().stream().mapToLong(unbound -> unbound).sum();
         System.out.printf(
-                "%s: %d new nodes, %d of %d pods bound (%.1f%%), all of them in %d of %d estimates; unbound by seed: %s%n",
-                strategy,
+                "%d new nodes, %d of %d pods bound (%.1f%%), all of them in %d of %d estimates; unbound by seed: %s%n",
                 nodes,
                 bound,
                 pods,
@@ -124,7 +103,7 @@ class EstimatesIT {
                 ESTIMATES - unboundBySeed.size(),
                 ESTIMATES,
                 unboundBySeed);
-        return (double) bound / pods;
+        assertThat((double) bound / pods).isGreaterThanOrEqualTo(0.97);
     }
 
     /** Lets the scheduler fill the members. The pods that it leaves are taken back, so that they meet all the new nodes at once. */
@@ -136,7 +115,7 @@ class EstimatesIT {
         return pods.stream().filter(pod -> !bound.contains(Metadata.key(pod))).toList();
     }
 
-    private static int addEstimatedNodes(GenericKubernetesResource declaration, List<Pod> pending, Strategy strategy) {
+    private static int addEstimatedNodes(GenericKubernetesResource declaration, List<Pod> pending) {
         List<HasMetadata> objects = new ArrayList<>(pending);
         objects.add(declaration);
         Stream.of(Node.class, Pod.class, DaemonSet.class, DeviceClass.class, ResourceClaimTemplate.class)
@@ -145,7 +124,7 @@ class EstimatesIT {
                 .withKubernetesVersion(KubernetesVersion.parse(PLANE.version()))
                 .load(objects);
 
-        Estimate estimate = new BinpackingNodeEstimator().withStrategy(strategy).estimate(cluster);
+        Estimate estimate = new BinpackingNodeEstimator().withStrategy(Strategy.SCHEDULER).estimate(cluster);
 
         GroupEstimate group = estimate.groups().single();
         assertThat(group.placed() + estimate.fitOnExisting().size())

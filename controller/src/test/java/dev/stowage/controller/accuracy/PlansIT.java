@@ -35,19 +35,14 @@ class PlansIT {
     private static final String GPU = "nvidia.com/gpu";
 
     private UnaryOperator<Nodes> machine = node -> node;
-    private int replicas;
+    private final Apps apps = new Apps(PLANE);
 
     @AfterEach
     void emptyTheCluster() {
-        PLANE.kubectl("delete", "replicasets,nodes", "--all", "--wait=false");
-        eventually(() -> {
-            PLANE.admin().pods().inNamespace("default").withGracePeriod(0).delete();
-            assertThat(PLANE.list(Pod.class)).isEmpty();
-        });
-        replicas = 0;
+        apps.emptyTheCluster();
     }
 
-    /** Each cluster is played once, and the rates are over all of them. */
+    /** Each cluster is played once. The scheduler first meets its pods together with the first wave. */
     @Test
     void theRealSchedulerBindsWhatPlansPromiseOnFewMoreNodesThanAPacking() {
         int promised = 0;
@@ -55,12 +50,14 @@ class PlansIT {
         int nodes = 0;
         int packedNodes = 0;
         for (int seed = 1; seed <= 4; seed++) {
+            PLANE.stopScheduler();
             if (seed % 2 == 0) {
                 addServices(new Random(seed));
             } else {
                 addModels(new Random(seed));
             }
-            pendingOnceSettled();
+            apps.adopt();
+
             Plan plan = new Planner().plan(Cluster.of(PLANE.listAll()));
             assertThat(plan.unplaced()).isEmpty();
             int left = carryOut(plan);
@@ -88,11 +85,12 @@ class PlansIT {
     void theRealSchedulerPreemptsTheNamedVictimAndItsReplacementGetsTheNewNode() {
         PLANE.kubectl("create", "priorityclass", "urgent", "--value=1000");
         addNode("member", "a");
-        addApp("batch", 1, Pods.pod("batch").cpu("3"));
+        apps.addPending("batch", 1, Pods.pod("batch").cpu("3"));
+        apps.adopt();
         assertThat(pendingOnceSettled()).isZero();
         PLANE.stopScheduler();
-        addApp("urgent", 1, Pods.pod("urgent").cpu("2").spec(spec -> spec.withPriorityClassName("urgent")));
-        eventually(() -> assertThat(PLANE.list(Pod.class)).hasSize(2));
+        apps.addPending("urgent", 1, Pods.pod("urgent").cpu("2").spec(spec -> spec.withPriorityClassName("urgent")));
+        apps.adopt();
 
         Plan plan = new Planner().plan(Cluster.of(PLANE.listAll()));
         PLANE.startScheduler();
@@ -111,7 +109,7 @@ class PlansIT {
         List.of("a", "b", "c").forEach(zone -> addNode("member-" + zone, zone));
         List<Integer> sizes = List.of(100, 250, 250, 500, 500, 1000, 1000, 2000, 4000);
         for (int app = 0; app < 16; app++) {
-            String name = "app" + app;
+            String name = "app-" + (char) ('a' + app);
             int cpu = sizes.get(random.nextInt(sizes.size()));
             Pods pod = Pods.pod(name).cpu(cpu + "m").memory(cpu * (1 + random.nextInt(6)) + "Mi");
             int rule = random.nextInt(8);
@@ -120,7 +118,7 @@ class PlansIT {
             } else if (rule == 1) {
                 pod.apartFrom(name, Pods.HOSTNAME);
             }
-            addApp(name, rule == 1 ? 8 : 10 + random.nextInt(20), pod);
+            apps.addPending(name, rule == 1 ? 8 : 10 + random.nextInt(20), pod);
         }
     }
 
@@ -130,7 +128,7 @@ class PlansIT {
         addNode("member", "a");
         int app = 0;
         for (int gpus : List.of(1, 1, 1, 1, 2, 2, 2, 4, 4, 8, 8)) {
-            String name = "model" + app++;
+            String name = "model-" + (char) ('a' + app++);
             Pods pod = Pods.pod(name)
                     .cpu("" + gpus * (2 << random.nextInt(3)))
                     .memory(gpus * (16 << random.nextInt(3)) + "Gi")
@@ -140,7 +138,7 @@ class PlansIT {
                             .addToLimits(GPU, new Quantity("" + gpus))
                             .endResources()
                             .endContainer());
-            addApp(name, 2 + 24 / gpus + random.nextInt(4), pod);
+            apps.addPending(name, 2 + 24 / gpus + random.nextInt(4), pod);
         }
     }
 
@@ -169,11 +167,6 @@ class PlansIT {
                 .build());
     }
 
-    private void addApp(String name, int count, Pods template) {
-        replicas += count;
-        PLANE.create(ReplicaSets.of(name, count, template));
-    }
-
     private int pendingOnceSettled() {
         return eventuallyGet(() -> {
             int pending = pendingOnceTried();
@@ -186,7 +179,7 @@ class PlansIT {
 
     private int pendingOnceTried() {
         List<Pod> pods = PLANE.list(Pod.class);
-        assertThat(pods).hasSize(replicas);
+        assertThat(pods).hasSize(apps.replicas());
         return (int) pods.stream()
                 .filter(pod -> Outcome.of(pod).orElseThrow().node().isEmpty())
                 .count();
