@@ -80,7 +80,7 @@ class EstimatesIT {
             RandomDemand demand = new RandomDemand(seed, "s" + seed);
             demand.members().forEach(PLANE::create);
             awaitDaemons();
-            List<Pod> pending = demand.members().isEmpty()  ? demand.pods() : leftPending(demand.pods());
+            List<Pod> pending = demand.members().isEmpty() ? demand.pods() : leftPending(demand.pods());
             nodes += addEstimatedNodes(demand.group(), pending);
             pods += pending.size();
             pending.forEach(PLANE::create);
@@ -96,13 +96,7 @@ class EstimatesIT {
                 - unboundBySeed.values().stream().mapToLong(unbound -> unbound).sum();
         System.out.printf(
                 "%d new nodes, %d of %d pods bound (%.1f%%), all of them in %d of %d estimates; unbound by seed: %s%n",
-                nodes,
-                bound,
-                pods,
-                100.0 * bound / pods,
-                ESTIMATES - unboundBySeed.size(),
-                ESTIMATES,
-                unboundBySeed);
+                nodes, bound, pods, 100.0 * bound / pods, ESTIMATES - unboundBySeed.size(), ESTIMATES, unboundBySeed);
         assertThat((double) bound / pods).isGreaterThanOrEqualTo(0.97);
     }
 
@@ -124,7 +118,8 @@ class EstimatesIT {
                 .withKubernetesVersion(KubernetesVersion.parse(PLANE.version()))
                 .load(objects);
 
-        Estimate estimate = new BinpackingNodeEstimator().withStrategy(Strategy.SCHEDULER).estimate(cluster);
+        Estimate estimate =
+                new BinpackingNodeEstimator().withStrategy(Strategy.SCHEDULER).estimate(cluster);
 
         GroupEstimate group = estimate.groups().single();
         assertThat(group.placed() + estimate.fitOnExisting().size())
