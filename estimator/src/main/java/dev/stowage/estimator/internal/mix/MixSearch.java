@@ -29,6 +29,7 @@ public final class MixSearch {
 
     private static final int FEW_PODS = 100;
     private static final int SHORT_RUNS = 4;
+    private static final int SMALL_LOAD = 5;
     private static final int PASSES = 20;
 
     /** How far a pass follows what the last one showed, from 0 to 1. */
@@ -37,6 +38,7 @@ public final class MixSearch {
     private final MixProblem problem;
     private final Effort effort;
     private final int[] counts;
+    private final int pods;
     private final ShadowPrices prices;
     private final GreedyMix greedy;
     private final long budget;
@@ -48,6 +50,7 @@ public final class MixSearch {
         this.effort = effort;
         best = start;
         counts = problem.countsOf(start);
+        pods = IntStream.of(counts).sum();
         prices = new ShadowPrices(problem, counts, problem.roomBeside(List.of()));
         greedy = new GreedyMix(problem);
         budget = budgetFor(problem, counts, effort);
@@ -97,21 +100,26 @@ public final class MixSearch {
     }
 
     private List<NodeLoad> search() {
-        keepIfCheaper(greedily(List.of(), budget / 4));
-        long items = itemsIn(counts);
-        // Rounding costs up to a node for each item, which only many nodes make up for.
-        if (!isGoodEnough()
-                && items <= Relaxation.MOST_ITEMS
-                && (effort == Effort.THOROUGH || best.size() >= 2 * items)) {
+        if (!isGoodEnough()) {
+            keepIfCheaper(greedily(List.of(), budget / 4));
+        }
+        if (!isGoodEnough() && arePatternsWorthIt()) {
             keepIfCheaper(greedily(PatternSearch.search(problem, best, 2 * budget), greedy.work() + budget / 10));
         }
         // Among few nodes the exchanges soon settle, and where they do is chance: several short runs beat a long one.
-        int runs = IntStream.of(counts).sum() <= FEW_PODS && problem.useful().length > 1 ? SHORT_RUNS : 1;
+        int runs = pods <= FEW_PODS && problem.useful().length > 1 ? SHORT_RUNS : 1;
         List<NodeLoad> start = best;
         for (int run = 1; run <= runs && !isGoodEnough(); run++) {
             keepIfCheaper(Optional.of(new Exchange(problem, prices, start, run).improve(budget / runs, target)));
         }
         return best;
+    }
+
+    /** Rounding the relaxation costs up to a node for each item. Many nodes make up for that, and small loads are found quickly. */
+    private boolean arePatternsWorthIt() {
+        long items = itemsIn(counts);
+        return items <= Relaxation.MOST_ITEMS
+                && (effort == Effort.THOROUGH || best.size() >= 2 * items || pods <= SMALL_LOAD * best.size());
     }
 
     private boolean isGoodEnough() {
@@ -129,21 +137,21 @@ public final class MixSearch {
         double[] urgency = new double[left.length];
         Arrays.fill(urgency, 1);
         List<List<NodeLoad>> found = new ArrayList<>();
-        for (int pass = 0;
-                pass < PASSES && found.size() == pass && !isGoodEnough() && (pass == 0 || greedy.work() < untilWork);
-                pass++) {
-            greedy.solve(left, problem.roomBeside(bought), urgency).ifPresent(nodes -> {
-                found.add(nodes);
-                hasten(urgency, nodes, left);
-            });
-        }
+        do {
+            Optional<List<NodeLoad>> nodes = greedy.solve(left, problem.roomBeside(bought), urgency);
+            if (nodes.isEmpty()) {
+                break;
+            }
+            found.add(nodes.get());
+            hasten(urgency, nodes.get(), left);
+        } while (found.size() < PASSES && greedy.work() < untilWork);
         return found.stream()
                 .min(Comparator.comparingLong(problem::costOf))
                 .map(nodes -> Stream.concat(bought.stream(), nodes.stream()).toList());
     }
 
     /** Makes the pods that ended on wasteful nodes more urgent, so that the next pass serves them earlier. */
-    private void hasten(double[] urgency, List<NodeLoad> nodes, int[] pods) {
+    private void hasten(double[] urgency, List<NodeLoad> nodes, int[] left) {
         double[] worth = new double[urgency.length];
         Arrays.setAll(worth, item -> prices.worthOf(item));
         double mean = (double) problem.costOf(nodes)
@@ -152,10 +160,10 @@ public final class MixSearch {
         for (NodeLoad node : nodes) {
             double own = (double) problem.kind(node.kind()).cost() / node.worth(worth) / mean;
             for (int item : node.items()) {
-                markup[item] += own / pods[item];
+                markup[item] += own / left[item];
             }
         }
         Arrays.setAll(
-                urgency, item -> pods[item] == 0 ? 1 : urgency[item] * Math.pow(Math.min(2, markup[item]), HASTE));
+                urgency, item -> left[item] == 0 ? 1 : urgency[item] * Math.pow(Math.min(2, markup[item]), HASTE));
     }
 }
