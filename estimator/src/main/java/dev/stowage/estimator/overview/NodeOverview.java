@@ -56,6 +56,7 @@ public final class NodeOverview {
                 namespace,
                 pods.size(),
                 held,
+                gpus.cardsHeldBy(namespace),
                 price.map(all -> all.multiply(BigDecimal.valueOf(share)).setScale(DECIMALS, RoundingMode.DOWN)));
     }
 

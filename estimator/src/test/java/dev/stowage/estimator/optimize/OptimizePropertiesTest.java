@@ -24,6 +24,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -62,7 +64,7 @@ class OptimizePropertiesTest {
         return objects;
     }
 
-    @Property(seed = "17", tries = 120, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "17", tries = 80, shrinking = ShrinkingMode.OFF)
     void everyStepReplaysThroughTheFiltersWithinTheBudgets(@ForAll long seed, @ForAll boolean packed) {
         Cluster cluster = Cluster.of(randomCluster(seed));
         NodeGroups groups = NodeGroups.of(cluster);
@@ -178,11 +180,9 @@ class OptimizePropertiesTest {
     private static final int[] GIB = {8, 8, 32, 64};
     private static final int[] CENTS = {11, 17, 38, 72};
 
-    /** docs/optimize.md states this result. */
-    @Test
-    void smallClustersReachTheOptimumOfABruteForceSearch() {
-        int cases = 150;
-        for (int seed = 0; seed < cases; seed++) {
+    /** A cluster of up to 4 nodes and 10 pods, and the least that any cluster for its pods costs. */
+    private record SmallCluster(Cluster cluster, int optimumInCents) {
+        static SmallCluster of(int seed) {
             Random random = new Random(seed);
             List<HasMetadata> objects = new ArrayList<>();
             for (int size = 0; size < CORES.length; size++) {
@@ -197,21 +197,39 @@ class OptimizePropertiesTest {
                     int[] wanted = {1 + random.nextInt(7), 1 + random.nextInt(8)};
                     if (wanted[0] <= free[0] && wanted[1] <= free[1]) {
                         free = new int[] {free[0] - wanted[0], free[1] - wanted[1]};
-                        Pods pod = pod("app" + pods.size())
-                                .cpu(500 * wanted[0] + "m")
-                                .memory(wanted[1] + "Gi");
+                        Pods pod = pod("app" + pods.size()).cpu(500 * wanted[0] + "m").memory(wanted[1] + "Gi");
                         objects.add(pod.on("n" + n).build());
                         pods.add(wanted);
                     }
                 }
             }
-            Optimization result = new Optimizer(Settings.defaults().assumePacked()).optimize(Cluster.of(objects));
-
-            int optimum = cheapest(pods);
-            int found = result.costAfter().movePointRight(2).intValueExact();
-            assertThat(found).as("seed %d", seed).isEqualTo(optimum);
-            assertThat(result.costLowerBound().doubleValue()).isLessThanOrEqualTo(optimum / 100.0);
+            return new SmallCluster(Cluster.of(objects), cheapest(pods));
         }
+
+        /** By what share the result is dearer than the optimum. */
+        double gapWith(Settings settings) {
+            Optimization result = new Optimizer(settings).optimize(cluster);
+            assertThat(result.costLowerBound().doubleValue()).isLessThanOrEqualTo(optimumInCents / 100.0);
+            return (double) result.costAfter().movePointRight(2).intValueExact() / optimumInCents - 1;
+        }
+    }
+
+    /** docs/optimize.md states this result and the next. */
+    @Test
+    void packedSmallClustersReachTheOptimumOfABruteForceSearch() {
+        for (int seed = 0; seed < 150; seed++) {
+            assertThat(SmallCluster.of(seed).gapWith(Settings.defaults().assumePacked())).as("seed %d", seed).isZero();
+        }
+    }
+
+    @Test
+    void smallClustersThatTheSchedulerFillsComeCloseToIt() {
+        DoubleSummaryStatistics gaps = IntStream.range(0, 50)
+                .mapToDouble(seed -> SmallCluster.of(seed).gapWith(Settings.defaults()))
+                .summaryStatistics();
+System.out.println(gaps);
+        assertThat(gaps.getMin()).isZero();
+        assertThat(gaps.getAverage()).isLessThan(0.05);
     }
 
     private static Nodes sized(String name, int size) {

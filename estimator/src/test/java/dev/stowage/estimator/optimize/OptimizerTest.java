@@ -25,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OptimizerTest {
     private static final String TYPE = "node.kubernetes.io/instance-type";
@@ -212,6 +214,39 @@ class OptimizerTest {
         Optimization result = optimize(Settings.defaults().keepTypes());
 
         assertThat(result.steps()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "t3.xlarge, ON_DEMAND, amd64, 0",
+        "m5.xlarge, SPOT, amd64, 0",
+        "m6g.xlarge, ON_DEMAND, arm64, 0",
+        "m5.xlarge, ON_DEMAND, amd64, 1"
+    })
+    void noStepCountsOnFreeRoomThatIsBurstableSpotOrOfAnotherArchitecture(
+            String type, String capacityType, String architecture, int steps) {
+        given(
+                machine("steady", "m5.xlarge", 4, ZONE_A).pool("steady").build(),
+                machine("other", type, 4, ZONE_A)
+                        .pool("other")
+                        .label("eks.amazonaws.com/capacityType", capacityType)
+                        .label("kubernetes.io/arch", architecture)
+                        .build(),
+                pod("web").cpu("1").on("steady").build(),
+                pod("cron").cpu("1").selecting("eks.amazonaws.com/nodegroup", "other").on("other").build());
+
+        assertThat(optimize(Settings.defaults().keepTypes()).steps()).hasSize(steps);
+    }
+
+    @Test
+    void aNodePoolThatConsolidatesOnlyEmptyNodesKeepsTheOthers() {
+        givenNodePool("m5.large, m5.4xlarge", "consolidationPolicy: WhenEmpty");
+        given(
+                pooled("busy", "m5.4xlarge", 16).build(),
+                pooled("empty", "m5.4xlarge", 16).build(),
+                pod("web").cpu("1").on("busy").build());
+
+        assertThat(removed(optimize())).containsExactly("empty");
     }
 
     @Test

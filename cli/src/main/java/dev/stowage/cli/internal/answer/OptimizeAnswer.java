@@ -113,7 +113,7 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
                     .figure(Money.monthly(result.savingPerHour()), Money.CURRENCY + " saved a month")
                     .figure(share, "of the bill")
                     .figure(result.steps().size(), "steps")
-                    .figure(result.moves(), "pods moved");
+                    .figure(Text.count(result.moves()), "evictions");
         }
         Vector<PricedNode> pinned = result.kept().filter(KeptNode::isBlocked).map(KeptNode::node);
         if (result.isPriced() && !pinned.isEmpty()) {
@@ -126,7 +126,7 @@ public record OptimizeAnswer(Optimization result, NodeGroups groups, boolean wit
                 .onPage("Saving against moves", savingChart())
                 .section("Commands, for you to review", Block.code(withCommands ? commands() : Vector.empty()))
                 .section("Nodes that stay", keptTable(kept))
-                .folded(
+                .section(
                         "Why they stay",
                         Blockers.of(kept.take(KEPT_SHOWN), node -> node.node().name(), KeptNode::reasons));
     }

@@ -96,6 +96,9 @@ public record OverviewAnswer(Overview overview) implements Answer {
         if (!total.nodes().isEmpty()) {
             document.note(requested(total));
         }
+        if (idleCost(total).filter(idle -> idle.signum() > 0).isPresent()) {
+            document.note("stowage optimize says how much of the idle part can be saved.");
+        }
         if (overview.pendingPods() > 0) {
             document.note(Phrases.count(overview.pendingPods(), "pod") + " pending: stowage explain says why.");
         }
@@ -161,7 +164,7 @@ public record OverviewAnswer(Overview overview) implements Answer {
 
     private Table namespaces() {
         Table table =
-                new Table("Namespace", "Pods", "Cores", "GiB", Money.MONTHLY, "Of the bill").limit(NAMESPACES_SHOWN);
+                new Table("Namespace", "Pods", "Cores", "GiB", "GPUs", Money.MONTHLY, "Of the bill").limit(NAMESPACES_SHOWN);
         double bill = overview.total().knownCostPerHour().doubleValue();
         for (NamespaceUse use : overview.namespaces()) {
             double cost = use.costPerHour().orElse(BigDecimal.ZERO).doubleValue();
@@ -170,6 +173,7 @@ public record OverviewAnswer(Overview overview) implements Answer {
                     use.pods(),
                     cores(use.requested()),
                     gibibytes(use.requested()),
+                    use.gpus() == 0 ? "" : oneDecimal(use.gpus()),
                     use.costPerHour().map(Money::monthly),
                     Table.bar(use.costPerHour().map(known -> Text.percent(cost, bill)), cost, bill));
         }
@@ -188,7 +192,7 @@ public record OverviewAnswer(Overview overview) implements Answer {
                 pods.isEmpty()
                         ? ""
                         : Phrases.count(pods.size(), "pod")
-                                + " without a request for CPU or memory, whose use counts as idle here: "
+                                + ", whose use of CPU and memory counts as idle here: "
                                 + Text.someWorkloads(pods) + ".");
     }
 
@@ -237,11 +241,15 @@ public record OverviewAnswer(Overview overview) implements Answer {
     }
 
     private static String cores(Resources resources) {
-        return String.format(Locale.ROOT, "%,.1f", resources.milliCpu() / 1000.0);
+        return oneDecimal(resources.milliCpu() / 1000.0);
     }
 
     private static String gibibytes(Resources resources) {
-        return String.format(Locale.ROOT, "%,.1f", resources.memory() / 0x1p30);
+        return oneDecimal(resources.memory() / 0x1p30);
+    }
+
+    private static String oneDecimal(double amount) {
+        return String.format(Locale.ROOT, "%,.1f", amount);
     }
 
     @Override

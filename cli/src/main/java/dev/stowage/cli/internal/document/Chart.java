@@ -42,7 +42,7 @@ public record Chart(String caption, long end, long tickStep, LongFunction<String
     public static Chart overCount(String caption, Series series) {
         long last = series.points().isEmpty() ? 0 : series.points().last().x();
         long step = roundCount(last / TICKS + 1);
-        return new Chart(caption, (last / step + 1) * step, step, Long::toString, Vector.of(series));
+        return new Chart(caption, (last / step + 1) * step, step, Text::count, Vector.of(series));
     }
 
     /** The shortest round span of which a dozen cover the length. */

@@ -44,6 +44,11 @@ public final class Text {
                 .collect(Collectors.joining());
     }
 
+    /** Such as {@code 12,500}. */
+    public static String count(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
     public static String percent(double part, double whole) {
         return whole == 0 ? "-" : Math.round(100 * part / whole) + "%";
     }

@@ -24,10 +24,10 @@ final class Courses {
         all = Vector.rangeClosed(SHOWN, others).map(course -> new SteppedCluster(baseline, course));
     }
 
-    /** How many courses to follow beside the one that is shown. A packing that is assumed has no others. */
+    /** How many courses to follow beside the one that is shown. A few pods can go only a few ways, and a packing only one. */
     static int affordable(Baseline baseline) {
         long size = Math.max(1, (long) baseline.movablePods() * baseline.nodes().size());
-        return baseline.settings().assumesPacked() ? 0 : (int) Math.min(MOST, WORK / size);
+        return baseline.settings().assumesPacked() ? 0 : (int) Math.min(Math.min(MOST, 2L * baseline.movablePods()), WORK / size);
     }
 
     SteppedCluster shown() {

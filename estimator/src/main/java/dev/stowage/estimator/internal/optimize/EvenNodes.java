@@ -14,6 +14,7 @@ import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.SpreadConstraint;
 import io.vavr.collection.Vector;
+import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.Set;
 
@@ -23,7 +24,9 @@ import java.util.Set;
  * which favours large ones.
  */
 final class EvenNodes {
-    /** What the packing buys from other groups than the main one, which stays as it is. */
+    private static final Vector<Double> GAPS = Vector.of(0.25, 0.5, 1.0, 2.0, 4.0);
+
+    /** What the packing buys from other groups than the chosen ones, which stays as it is. */
     private final Vector<Purchase> others;
 
     private final PodSums sums;
@@ -31,21 +34,34 @@ final class EvenNodes {
     private final Vector<Optional<String>> zones;
     private final int fewestNodes;
 
-    EvenNodes(Replacement packed, Baseline baseline, AllowedOfferings allowed, ClusterSnapshot snapshot) {
-        Vector<String> leaving = packed.leaving();
+    /**
+     * What to try in place of a packing's purchases, the cheapest first: nodes of its main group beside what it buys from
+     * others, or nodes of any one group for all the pods.
+     */
+    static Vector<Vector<Offering>> inPlaceOf(
+            Replacement packed, Baseline baseline, AllowedOfferings allowed, ClusterSnapshot snapshot) {
+        Vector<NodeGroup> groups = allowed.inPlaceOf(packed.leaving());
         String main = packed.bought()
                 .maxBy(Purchase::price)
                 .map(Purchase::group)
-                .getOrElse(() -> baseline.groupOf(leaving.head()))
+                .getOrElse(() -> baseline.groupOf(packed.leaving().head()))
                 .name();
-        others = packed.bought().filter(purchase -> !purchase.group().name().equals(main));
+        return Vector.of(groups.filter(group -> group.name().equals(main)), groups)
+                .distinct()
+                .map(some -> new EvenNodes(packed, some, baseline, allowed, snapshot))
+                .flatMap(even -> GAPS.flatMap(gap -> even.withGap(gap).stream().toList()))
+                .distinct()
+                .sortBy(offerings -> offerings.map(offering -> offering.pricePerHour().orElseThrow()).fold(BigDecimal.ZERO, BigDecimal::add));
+    }
+
+    private EvenNodes(
+            Replacement packed, Vector<NodeGroup> groups, Baseline baseline, AllowedOfferings allowed, ClusterSnapshot snapshot) {
+        Vector<String> leaving = packed.leaving();
+        Vector<String> names = groups.map(NodeGroup::name);
+        others = packed.bought().filter(purchase -> !names.contains(purchase.group().name()));
         Set<String> elsewhere = others.map(Purchase::name).toJavaSet();
         Vector<Assignment> seats = packed.packing().filter(seat -> !elsewhere.contains(seat.node()));
-        sums = new PodSums(
-                seats.map(Assignment::pod),
-                allowed.inPlaceOf(leaving)
-                        .filter(group -> group.name().equals(main))
-                        .flatMap(NodeGroup::offerings));
+        sums = new PodSums(seats.map(Assignment::pod), groups.flatMap(NodeGroup::offerings));
 
         Set<String> gone = leaving.toJavaSet();
         NodeRules usual = usualRules(sums.pods());
@@ -90,7 +106,7 @@ final class EvenNodes {
     }
 
     /** The cheapest such nodes with a gap of so many times the largest pod, and the other groups' purchases. */
-    Optional<Vector<Offering>> withGap(double gap) {
+    private Optional<Vector<Offering>> withGap(double gap) {
         double onExisting = existing.toJavaStream()
                 .mapToDouble(node -> sums.shareOn(node.spec().allocatable(), node.requested(), gap))
                 .sum();

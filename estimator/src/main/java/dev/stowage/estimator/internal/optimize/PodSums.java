@@ -53,7 +53,7 @@ final class PodSums {
     /** For each type that every pod fits, the nodes for a share of the pods. The cheapest come first. */
     Vector<NodesOfType> choices(double share, double gap, int fewestNodes) {
         return offerings
-                .groupBy(offering -> List.of(offering.instanceType(), offering.capacityType()))
+                .groupBy(offering -> List.of(offering.group().name(), offering.instanceType(), offering.capacityType()))
                 .values()
                 .toVector()
                 .filter(inZones -> rules.forAll(one -> anyAdmits(inZones, one)))

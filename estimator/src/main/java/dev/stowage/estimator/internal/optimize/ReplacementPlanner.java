@@ -51,9 +51,6 @@ final class ReplacementPlanner {
             .thenComparingLong(pod -> pod.shape().requests().memory())
             .reversed();
 
-    /** The gaps of {@link EvenNodes}, one try after another. */
-    private static final List<Double> GAPS = List.of(0.25, 0.5, 1.0, 2.0, 4.0);
-
     /** A rule to leave out, so as to learn what it costs. */
     enum Waiver {
         REDUNDANCY,
@@ -120,10 +117,7 @@ final class ReplacementPlanner {
 
     /** Other nodes in place of a packing's, each time with more room, as far as they save money and keep to the limits. */
     Stream<Replacement> roomierThan(Replacement packed) {
-        EvenNodes even = new EvenNodes(packed, baseline, allowed, snapshot);
-        return GAPS.stream()
-                .flatMap(gap -> even.withGap(gap).stream())
-                .distinct()
+        return EvenNodes.inPlaceOf(packed, baseline, allowed, snapshot).toJavaStream()
                 .flatMap(offerings -> snapshot.tryOut(() -> withinLimits(packed, offerings)).stream());
     }
 

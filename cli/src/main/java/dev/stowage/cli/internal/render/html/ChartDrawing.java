@@ -1,13 +1,14 @@
 package dev.stowage.cli.internal.render.html;
 
 import dev.stowage.cli.internal.document.Chart;
+import dev.stowage.cli.internal.document.Text;
 import io.vavr.collection.Vector;
 import java.util.List;
 
 /** Draws a {@link Chart} as one SVG. */
 final class ChartDrawing {
     private static final int WIDTH = 1040;
-    private static final int LEFT = 48;
+    private static final int LEFT = 64;
     private static final int RIGHT = WIDTH - 24;
     private static final int TOP = 10;
     private static final int GRID_LINES = 4;
@@ -33,7 +34,7 @@ final class ChartDrawing {
         for (long amount = 0; amount <= ceiling; amount += gridStep) {
             svg.add(
                     Html.of("path.grid").with("d", "M" + LEFT + " " + y(amount) + "H" + RIGHT),
-                    label(Long.toString(amount), LEFT - 8, y(amount) + 4, "end"));
+                    label(Text.count(amount), LEFT - 8, y(amount) + 4, "end"));
         }
         for (long at = 0; at <= chart.end(); at += chart.tickStep()) {
             svg.add(
