@@ -25,20 +25,26 @@ class CostCommandsTest {
         assertThat(Run.withInput(ODDLY_NAMED, "optimize", "-", "--commands").out())
                 .contains("kubectl cordon 'node/it'\\''s $(two)\\n<b>' || exit")
                 .doesNotContain("\n<b>");
-        assertThat(Run.withInput(ODDLY_NAMED, "optimize", "-", "--commands", "-o", "html").out())
+        assertThat(Run.withInput(ODDLY_NAMED, "optimize", "-", "--commands", "-o", "html")
+                        .out())
                 .contains("&lt;b&gt;")
                 .doesNotContain("n<b>");
     }
 
     @Test
     void theOverviewsPageDrawsEveryNodeAndTheOptimisationsItsSaving() {
-        assertThat(Run.of("overview", OVERSIZED, "-o", "html").out().split("class=\"card\"", -1)).hasSize(1 + 10);
+        assertThat(Run.of("overview", OVERSIZED, "-o", "html").out().split("class=\"card\"", -1))
+                .hasSize(1 + 10);
         assertThat(Run.of("optimize", OVERSIZED, "-o", "html").out()).contains("Saving against moves", "<svg");
     }
 
     @Test
     void theMovesAreBounded() {
-        assertThat(Run.of("optimize", OVERSIZED, "--max-moves", 5, "-o", "json").json().get("moves").asInt()).isBetween(1, 5);
+        assertThat(Run.of("optimize", OVERSIZED, "--max-moves", 5, "-o", "json")
+                        .json()
+                        .get("moves")
+                        .asInt())
+                .isBetween(1, 5);
     }
 
     @ParameterizedTest

@@ -54,7 +54,9 @@ class MidSizedClustersTest {
             String memory = cpu * (1 + random.nextInt(6)) + "Mi";
             for (int replica = 4 + random.nextInt(9); replica > 0; replica--) {
                 Pods pod = Pods.pod("app" + app + "-" + replica).cpu(cpu + "m").memory(memory);
-                objects.add((app % 3 == 1 ? pod.spreadOver(Pods.ZONE, 1) : pod).on("n" + placed++ % NODES).build());
+                objects.add((app % 3 == 1 ? pod.spreadOver(Pods.ZONE, 1) : pod)
+                        .on("n" + placed++ % NODES)
+                        .build());
             }
         }
         return objects;
@@ -75,7 +77,8 @@ class MidSizedClustersTest {
         EvictionRules rules = new EvictionRules(cluster, Settings.defaults());
         SchedulerRun scheduler = new SchedulerRun(Settings.defaults().scheduler(), Siblings.of(cluster));
 
-        assertThat(result.costAfter().doubleValue()).isLessThan(0.7 * result.costBefore().doubleValue());
+        assertThat(result.costAfter().doubleValue())
+                .isLessThan(0.7 * result.costBefore().doubleValue());
         Random random = new Random(2);
         for (int replay = 0; replay < 30; replay++) {
             ClusterSnapshot snapshot = cluster.snapshot();
@@ -85,7 +88,10 @@ class MidSizedClustersTest {
                 for (PricedNode node : step.removed()) {
                     List<PodInfo> pods = new ArrayList<>(rules.evictAll(snapshot, node.name()));
                     Collections.shuffle(pods, random);
-                    assertThat(scheduler.withSeed(random.nextLong()).play(snapshot, pods, Cordon::isOpen).stranded())
+                    assertThat(scheduler
+                                    .withSeed(random.nextLong())
+                                    .play(snapshot, pods, Cordon::isOpen)
+                                    .stranded())
                             .as("replay %d, node %s", replay, node)
                             .isEmpty();
                     snapshot.removeNodeInfo(node.name());
@@ -98,7 +104,8 @@ class MidSizedClustersTest {
     void aPackingComesCloseToTheBoundThoughABudgetCutsItUp() {
         Optimization result = new Optimizer(Settings.defaults().assumePacked()).optimize(ofANodePool());
 
-        assertThat(result.costAfter().doubleValue()).isLessThan(1.03 * result.costLowerBound().doubleValue());
+        assertThat(result.costAfter().doubleValue())
+                .isLessThan(1.03 * result.costLowerBound().doubleValue());
         int size = NODES;
         for (OptimizationStep step : result.steps()) {
             assertThat(step.removed()).hasSizeLessThanOrEqualTo((size + 9) / 10);
@@ -109,10 +116,11 @@ class MidSizedClustersTest {
     @Test
     void halfTheMovesSaveMostOfTheMoney() {
         Optimization all = new Optimizer(Settings.defaults().assumePacked()).optimize(ofANodePool());
-        Optimization half = new Optimizer(Settings.defaults().assumePacked().withMaxMoves(all.moves() / 2))
-                .optimize(ofANodePool());
+        Optimization half =
+                new Optimizer(Settings.defaults().assumePacked().withMaxMoves(all.moves() / 2)).optimize(ofANodePool());
 
         assertThat(half.moves()).isLessThanOrEqualTo(all.moves() / 2);
-        assertThat(half.savingPerHour().doubleValue()).isGreaterThan(0.8 * all.savingPerHour().doubleValue());
+        assertThat(half.savingPerHour().doubleValue())
+                .isGreaterThan(0.8 * all.savingPerHour().doubleValue());
     }
 }

@@ -233,7 +233,11 @@ class OptimizerTest {
                         .label("kubernetes.io/arch", architecture)
                         .build(),
                 pod("web").cpu("1").on("steady").build(),
-                pod("cron").cpu("1").selecting("eks.amazonaws.com/nodegroup", "other").on("other").build());
+                pod("cron")
+                        .cpu("1")
+                        .selecting("eks.amazonaws.com/nodegroup", "other")
+                        .on("other")
+                        .build());
 
         assertThat(optimize(Settings.defaults().keepTypes()).steps()).hasSize(steps);
     }

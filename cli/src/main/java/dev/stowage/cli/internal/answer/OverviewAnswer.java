@@ -163,8 +163,8 @@ public record OverviewAnswer(Overview overview) implements Answer {
     }
 
     private Table namespaces() {
-        Table table =
-                new Table("Namespace", "Pods", "Cores", "GiB", "GPUs", Money.MONTHLY, "Of the bill").limit(NAMESPACES_SHOWN);
+        Table table = new Table("Namespace", "Pods", "Cores", "GiB", "GPUs", Money.MONTHLY, "Of the bill")
+                .limit(NAMESPACES_SHOWN);
         double bill = overview.total().knownCostPerHour().doubleValue();
         for (NamespaceUse use : overview.namespaces()) {
             double cost = use.costPerHour().orElse(BigDecimal.ZERO).doubleValue();

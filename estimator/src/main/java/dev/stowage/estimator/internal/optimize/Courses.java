@@ -27,7 +27,9 @@ final class Courses {
     /** How many courses to follow beside the one that is shown. A few pods can go only a few ways, and a packing only one. */
     static int affordable(Baseline baseline) {
         long size = Math.max(1, (long) baseline.movablePods() * baseline.nodes().size());
-        return baseline.settings().assumesPacked() ? 0 : (int) Math.min(Math.min(MOST, 2L * baseline.movablePods()), WORK / size);
+        return baseline.settings().assumesPacked()
+                ? 0
+                : (int) Math.min(Math.min(MOST, 2L * baseline.movablePods()), WORK / size);
     }
 
     SteppedCluster shown() {

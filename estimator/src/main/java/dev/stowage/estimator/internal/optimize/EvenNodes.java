@@ -51,14 +51,21 @@ final class EvenNodes {
                 .map(some -> new EvenNodes(packed, some, baseline, allowed, snapshot))
                 .flatMap(even -> GAPS.flatMap(gap -> even.withGap(gap).stream().toList()))
                 .distinct()
-                .sortBy(offerings -> offerings.map(offering -> offering.pricePerHour().orElseThrow()).fold(BigDecimal.ZERO, BigDecimal::add));
+                .sortBy(offerings -> offerings
+                        .map(offering -> offering.pricePerHour().orElseThrow())
+                        .fold(BigDecimal.ZERO, BigDecimal::add));
     }
 
     private EvenNodes(
-            Replacement packed, Vector<NodeGroup> groups, Baseline baseline, AllowedOfferings allowed, ClusterSnapshot snapshot) {
+            Replacement packed,
+            Vector<NodeGroup> groups,
+            Baseline baseline,
+            AllowedOfferings allowed,
+            ClusterSnapshot snapshot) {
         Vector<String> leaving = packed.leaving();
         Vector<String> names = groups.map(NodeGroup::name);
-        others = packed.bought().filter(purchase -> !names.contains(purchase.group().name()));
+        others = packed.bought()
+                .filter(purchase -> !names.contains(purchase.group().name()));
         Set<String> elsewhere = others.map(Purchase::name).toJavaSet();
         Vector<Assignment> seats = packed.packing().filter(seat -> !elsewhere.contains(seat.node()));
         sums = new PodSums(seats.map(Assignment::pod), groups.flatMap(NodeGroup::offerings));

@@ -32,7 +32,8 @@ final class KeptReasons {
             Obstacle.Reason.NOT_INITIALIZED,
             Obstacle.Reason.NOT_EVALUATED);
 
-    private record Kept(PricedNode node, Vector<Obstacle> reasons, boolean isBlocked, Optional<BigDecimal> savingIfLifted)
+    private record Kept(
+            PricedNode node, Vector<Obstacle> reasons, boolean isBlocked, Optional<BigDecimal> savingIfLifted)
             implements KeptNode {
         Kept(PricedNode node, Obstacle reason, Optional<BigDecimal> savingIfLifted) {
             this(node, Vector.of(reason), false, savingIfLifted);
@@ -49,11 +50,16 @@ final class KeptReasons {
 
     Vector<KeptNode> all() {
         Vector<PricedNode> kept = baseline.nodes()
-                .filter(node -> search.cluster().snapshot().getNodeInfo(node.name()).isPresent());
+                .filter(node ->
+                        search.cluster().snapshot().getNodeInfo(node.name()).isPresent());
         Vector<PricedNode> dearestFirst = kept.filter(node ->
                         !baseline.blockersOf(node.name()).exists(blocker -> NEVER_LIFTED.contains(blocker.reason())))
-                .sortBy(Comparator.<BigDecimal>reverseOrder(), node -> node.pricePerHour().orElseThrow());
-        Set<String> planned = dearestFirst.filter(this::isBlocked).take(MOST_BLOCKED_PLANNED)
+                .sortBy(
+                        Comparator.<BigDecimal>reverseOrder(),
+                        node -> node.pricePerHour().orElseThrow());
+        Set<String> planned = dearestFirst
+                .filter(this::isBlocked)
+                .take(MOST_BLOCKED_PLANNED)
                 .appendAll(dearestFirst.filter(node -> !isBlocked(node)).take(MOST_OTHERS_PLANNED))
                 .map(PricedNode::name)
                 .toJavaSet();
@@ -76,8 +82,12 @@ final class KeptReasons {
 
     private KeptNode byTheSearch(PricedNode node) {
         Obstacle reason = moveLimitOn(node)
-                .or(() -> search.setbackOf(node.name()).map(met -> new Obstacle(
-                        met.reason(), met.pod(), met.details().append("found for a set of nodes that has this one"), met.remedy())))
+                .or(() -> search.setbackOf(node.name())
+                        .map(met -> new Obstacle(
+                                met.reason(),
+                                met.pod(),
+                                met.details().append("found for a set of nodes that has this one"),
+                                met.remedy())))
                 .orElseGet(KeptReasons::notReached);
         return new Kept(node, reason, Optional.empty());
     }
@@ -134,10 +144,14 @@ final class KeptReasons {
     /** What narrowed the search may be why nothing is cheaper. */
     private Obstacle withLimitsNamed(Obstacle obstacle, PricedNode node) {
         NodeGroup group = baseline.groupOf(node.name());
-        Vector<String> details = AllowedOfferings.mayChangeType(group) && !group.offerings().head().slices().isEmpty()
-                ? obstacle.details().append("group " + group.name() + " keeps its instance type, since no other's devices are known")
+        Vector<String> details = AllowedOfferings.mayChangeType(group)
+                        && !group.offerings().head().slices().isEmpty()
+                ? obstacle.details()
+                        .append("group " + group.name()
+                                + " keeps its instance type, since no other's devices are known")
                 : obstacle.details();
-        return new Obstacle(obstacle.reason(), obstacle.pod(), details, obstacle.remedy().or(this::flagsToDrop));
+        return new Obstacle(
+                obstacle.reason(), obstacle.pod(), details, obstacle.remedy().or(this::flagsToDrop));
     }
 
     private Optional<String> flagsToDrop() {

@@ -117,7 +117,8 @@ final class ReplacementPlanner {
 
     /** Other nodes in place of a packing's, each time with more room, as far as they save money and keep to the limits. */
     Stream<Replacement> roomierThan(Replacement packed) {
-        return EvenNodes.inPlaceOf(packed, baseline, allowed, snapshot).toJavaStream()
+        return EvenNodes.inPlaceOf(packed, baseline, allowed, snapshot)
+                .toJavaStream()
                 .flatMap(offerings -> snapshot.tryOut(() -> withinLimits(packed, offerings)).stream());
     }
 

@@ -121,7 +121,8 @@ public final class HtmlRenderer {
     private static Html cell(Table.Cell cell, String alignment) {
         if (cell.bar().isEmpty()) {
             // A browser would break a name at its hyphens.
-            return Html.of("td" + (alignment.isEmpty() && !cell.text().contains(" ") ? ".word" : alignment), cell.text());
+            return Html.of(
+                    "td" + (alignment.isEmpty() && !cell.text().contains(" ") ? ".word" : alignment), cell.text());
         }
         Html bar = Html.of("span.track")
                 .add(Html.of("i")
