@@ -13,7 +13,6 @@ import dev.stowage.snapshot.internal.workloads.PodFactory;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.KubernetesVersion;
-import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodState;
@@ -121,14 +120,6 @@ public final class Cluster {
      */
     public PodInfo replacementOf(PodInfo pod) {
         return contents.successors().of(pod, pod.name());
-    }
-
-    /** A pod of each DaemonSet that would run on a new node, under the DaemonSet's name. */
-    public List<PodInfo> daemonPodsOn(NodeSpec node) {
-        return workloads().stream()
-                .filter(workload -> workload.startsOn(node))
-                .map(workload -> workload.newPod(workload.key().name()))
-                .toList();
     }
 
     /** The budgets with their own statuses, or with those that this cluster's pods give them once anything has changed. */

@@ -2,7 +2,6 @@ package dev.stowage.snapshot.input;
 
 import dev.stowage.snapshot.internal.workloads.PodFactory;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
-import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Selector;
@@ -47,10 +46,6 @@ public final class Workload {
     /** The pod that this workload would create under a name of the caller's choice. */
     public PodInfo newPod(String name) {
         return pods.named(name);
-    }
-
-    boolean startsOn(NodeSpec node) {
-        return spec.isDaemonSet() && pods.startsOn(node);
     }
 
     @Override

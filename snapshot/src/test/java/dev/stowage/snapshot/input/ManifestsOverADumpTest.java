@@ -375,4 +375,15 @@ class ManifestsOverADumpTest {
                         .disruptionsAllowed())
                 .isZero();
     }
+
+    @ParameterizedTest
+    @CsvSource({"false, 1", "true, 0"})
+    void aNewNodeGetsTheDaemonsThatRunEverywhereThoughTheirWorkloadIsNotInTheInput(boolean oneNodeLacksIt, int pods) {
+        String daemon = running("ownerReferences: [{kind: DaemonSet, name: logs, controller: true}]", ONE_CORE);
+        String added = NODE.replace("name: n1, uid: n1", "name: added");
+
+        Cluster cluster = read(daemon, added, oneNodeLacksIt ? NODE.replace("n1", "n2") : "");
+
+        assertThat(cluster.snapshot().nodeInfo("added").pods()).hasSize(pods);
+    }
 }

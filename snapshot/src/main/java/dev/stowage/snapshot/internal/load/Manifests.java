@@ -87,6 +87,11 @@ final class Manifests {
                     Optional.of(Kinds.NODE.valueOf(objects.recordUnder(entry).orElse(entry))),
                     Kinds.NODE.valueOf(entry));
         }
+        InferredDaemonSets.startOn(
+                newNodes,
+                objects.records(Kinds.NODE).stream().map(Kinds.NODE::valueOf).toList(),
+                state,
+                writer);
         for (PodInfo pod : newPods) {
             if (controllers.admits(pod)) {
                 state.putPod(pod, null);
@@ -116,15 +121,15 @@ final class Manifests {
     private boolean needsControllers(ObjectTables tables, List<PodInfo> newPods) {
         Admission admission = new Admission(tables);
         boolean hasQuotas = objects.kinds().contains(Kinds.QUOTA);
-        boolean hasDaemonSets = !tables.workloads("DaemonSet").isEmpty();
+
         return !others.isEmpty()
                 || !options.scales.isEmpty()
                 || options.hpa.isPresent()
                 || newPods.stream()
                         .anyMatch(pod -> hasQuotas || admission.objectionTo(pod).isPresent())
-                || nodes.stream()
-                        .anyMatch(node ->
-                                hasDaemonSets || objects.recordUnder(node).isPresent());
+                || (!nodes.isEmpty()
+                        && (!tables.workloads("DaemonSet").isEmpty()
+                                || !objects.records(Kinds.NODE).isEmpty()));
     }
 
     private void apply(ObjectEntry entry, ClusterState state, ControllerManager controllers) {

@@ -101,12 +101,12 @@ public final class PodFactory {
     }
 
     /** Whether a DaemonSet's pod belongs on the node. */
-    public boolean selects(NodeSpec node) {
+    boolean selects(NodeSpec node) {
         return prototype.get().shape().nodeRules().selects(node);
     }
 
     /** Whether a DaemonSet would start a pod on the node. */
-    public boolean startsOn(NodeSpec node) {
+    boolean startsOn(NodeSpec node) {
         return selects(node) && prototype.get().shape().nodeRules().tolerates(node);
     }
 
