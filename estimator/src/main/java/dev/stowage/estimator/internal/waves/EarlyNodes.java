@@ -8,6 +8,7 @@ import dev.stowage.snapshot.model.PodShape;
 import io.vavr.collection.Vector;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -20,9 +21,9 @@ final class EarlyNodes {
 
     private EarlyNodes() {}
 
-    /** The most promising first, and none empty. {@code failed} is a trial that had all the nodes at once. */
-    static Vector<Vector<Offering>> of(Vector<NewNode> packing, Trial failed) {
-        Set<PodShape> stranded = failed.pending().stream().map(PodInfo::shape).collect(Collectors.toSet());
+    /** The most promising first, and none empty. {@code strandedAtOnce} are the pods that all the nodes together left pending, if known. */
+    static Vector<Vector<Offering>> of(Vector<NewNode> packing, List<PodInfo> strandedAtOnce) {
+        Set<PodShape> stranded = strandedAtOnce.stream().map(PodInfo::shape).collect(Collectors.toSet());
         Vector<NewNode> byPods = packing.sorted(Comparator.comparing((NewNode node) -> isFor(node, stranded))
                 .thenComparingDouble(EarlyNodes::largestPod));
         Vector<NewNode> bySize = byPods.sortBy(node -> Costs.sizeOf(node.offering()));

@@ -7,28 +7,28 @@ final class Effort {
     private static final int STEPS_PER_PLAY = 15;
 
     /** What any packing costs besides its pods. */
-    private static final int STEPS_PER_PACKING = 50;
+    private static final int STEPS_PER_PACKING = 100;
 
     /** In a cluster of more nodes than this, a pod counts for more than one step. */
     private static final int NODES_PER_STEP = 100;
 
     private long steps;
 
-    static long ofPlaying(Trial trial) {
-        return stepsFor(trial, STEPS_PER_PLAY);
+    /** Of playing a trial's pending pods with so many more nodes. */
+    static long ofPlaying(Trial trial, int newNodes) {
+        return (long) (trial.pending().size() + STEPS_PER_PLAY) * stepsPerPod(trial, newNodes);
     }
 
-    private static long stepsFor(Trial trial, int overhead) {
-        return (long) (trial.pending().size() + overhead)
-                * (1 + trial.cluster().nodes().size() / NODES_PER_STEP);
+    private static int stepsPerPod(Trial trial, int newNodes) {
+        return 1 + (trial.cluster().nodes().size() + newNodes) / NODES_PER_STEP;
     }
 
-    void spendOnPlaying(Trial trial) {
-        steps += ofPlaying(trial);
+    void spendOnPlaying(Trial trial, int newNodes) {
+        steps += ofPlaying(trial, newNodes);
     }
 
     void spendOnPacking(Trial trial) {
-        steps += stepsFor(trial, STEPS_PER_PACKING);
+        steps += (long) (trial.pending().size() + STEPS_PER_PACKING) * stepsPerPod(trial, 0);
     }
 
     long steps() {

@@ -29,6 +29,11 @@ public final class WavePlan {
         Vector<Offering> offerings() {
             return packing.nodes().map(NewNode::offering);
         }
+
+        /** Of playing the trial on those nodes. */
+        long effort() {
+            return Effort.ofPlaying(trial, packing.nodes().size());
+        }
     }
 
     /** What all the plans of one search share. */
@@ -88,7 +93,7 @@ public final class WavePlan {
                 this,
                 waves.append(wave),
                 trials.map(trial -> Lazy.of(() -> {
-                    shared.effort().spendOnPlaying(trial.get());
+                    shared.effort().spendOnPlaying(trial.get(), wave.size());
                     return trial.get().after(wave);
                 })));
     }

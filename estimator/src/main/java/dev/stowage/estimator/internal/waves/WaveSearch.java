@@ -36,6 +36,11 @@ public final class WaveSearch {
     private static final long EFFORT_PER_WAVE = 15_000;
     private static final long EFFORT_FOR_DROPPING = 3_000;
 
+    /** A search that has spent so much tries no other waves. They would save little of so large a plan. */
+    private static final long EFFORT_OF_A_LARGE_PLAN = 50_000;
+
+    private static final int FEW_SIZES = 10;
+
     /** A plan within this multiple of a packing's cost stands. Squeezing it would fit it to the trials' luck. */
     private static final double CHEAP_ENOUGH = 1.08;
 
@@ -94,18 +99,33 @@ public final class WaveSearch {
         if (!isWorthwhile.test(atOnce)) {
             return Optional.empty();
         }
+        if (atOnce.waves().size() < MOST_WAVES && isLargeAndMixed(need)) {
+            return completed(
+                    start.then(EarlyNodes.of(need.packing().nodes(), List.of()).head()), isWorthwhile);
+        }
         Need further = atOnce.needFrom(need.position()).orElse(null);
         if (further == null) {
             return Optional.of(atOnce);
         }
         if (atOnce.waves().size() < MOST_WAVES) {
-            Vector<Offering> early =
-                    EarlyNodes.of(need.packing().nodes(), further.trial()).head();
+            Vector<Offering> early = EarlyNodes.of(
+                            need.packing().nodes(), further.trial().pending())
+                    .head();
             return completed(early.size() == need.offerings().size() ? atOnce : start.then(early), isWorthwhile);
         }
         // Stopping at a wave that binds nothing makes sure that the recursion ends.
         return enlarged(start, need, isWorthwhile)
                 .or(() -> atOnce.helps(need) ? completed(atOnce, isWorthwhile) : Optional.of(start));
+    }
+
+    /** Such pods are hardly ever all bound at once, so the play that would show it is spared. */
+    private static boolean isLargeAndMixed(Need need) {
+        return need.effort() > EFFORT_OF_A_LARGE_PLAN
+                && need.trial().pending().stream()
+                                .map(pod -> pod.shape().requests())
+                                .distinct()
+                                .count()
+                        > FEW_SIZES;
     }
 
     /** With one last wave, to which nodes are added until it holds. Empty if that takes too long or is not worthwhile. */
@@ -128,7 +148,7 @@ public final class WaveSearch {
     }
 
     private WavePlan improved() {
-        for (int index = 0; index < best.waves().size(); index++) {
+        for (int index = 0; index < best.waves().size() && effort.steps() < EFFORT_OF_A_LARGE_PLAN; index++) {
             vary(index);
         }
         return withoutNeedlessNodes(best);
@@ -138,7 +158,7 @@ public final class WaveSearch {
     private void vary(int index) {
         WavePlan start = best.upTo(index);
         Need need = start.need().orElseThrow();
-        long limit = effort.steps() + EFFORT_PER_WAVE - trials * Effort.ofPlaying(need.trial());
+        long limit = effort.steps() + EFFORT_PER_WAVE - trials * need.effort();
         BooleanSupplier goesOn = () -> effort.steps() <= limit && !isGoodEnough();
         Predicate<WavePlan> isNoWorse = plan -> plan.costRelativeTo(best) <= 1
                 && plan.waves().size() <= Math.max(MOST_WAVES, best.waves().size());
@@ -146,7 +166,7 @@ public final class WaveSearch {
             WavePlan atOnce = start.then(need.offerings());
             Trial failed = atOnce.need().map(Need::trial).orElseGet(atOnce::shown);
             for (Vector<Offering> early :
-                    EarlyNodes.of(need.packing().nodes(), failed).remove(best.offeringsIn(index))) {
+                    EarlyNodes.of(need.packing().nodes(), failed.pending()).remove(best.offeringsIn(index))) {
                 if (goesOn.getAsBoolean()) {
                     completed(start.then(early), isNoWorse).ifPresent(this::offer);
                 }
