@@ -123,7 +123,7 @@ final class PoolListings {
                     "has DRA devices only on the types that the cluster already runs, and by default Karpenter launches no node for a pod with resource claims");
         }
         Blueprint base = base();
-        NodeSetup setup = setup(cloud, base);
+        NodeSetup setup = setup(cloud, base).overriddenBy(pool.kubelet());
         MachineMaker.Recipe recipe = new MachineMaker.Recipe(
                 cloud,
                 setup,

@@ -132,6 +132,20 @@ class NodePoolsTest {
     }
 
     @Test
+    void aPoolOfTheBetaApiSetsTheKubeletItself() {
+        String beta = pool(M5_LARGE, "kubelet: {maxPods: 10}", "").replace("karpenter.sh/v1,", "karpenter.sh/v1beta1,");
+
+        assertThat(groups(beta, nodeClass("", ""))
+                        .all()
+                        .single()
+                        .offerings()
+                        .single()
+                        .allocatable()
+                        .get("pods"))
+                .isEqualTo(10);
+    }
+
+    @Test
     void aPodMustTolerateTaintsButNotStartupTaints() {
         String tainted = pool(
                 M5_LARGE, "taints: [{key: t, effect: NoSchedule}], startupTaints: [{key: s, effect: NoSchedule}]", "");

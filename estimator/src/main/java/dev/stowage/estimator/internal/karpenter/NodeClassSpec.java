@@ -48,14 +48,7 @@ public record NodeClassSpec(
         return new NodeClassSpec(
                 new NodeSetup(
                         flavour,
-                        kubelet(spec.child(
-                                "kubelet",
-                                "maxPods",
-                                "podsPerCore",
-                                "kubeReserved",
-                                "systemReserved",
-                                "evictionHard",
-                                "evictionSoft")),
+                        kubelet(spec),
                         disk(
                                 spec.list("blockDeviceMappings", NodeClassSpec::volume)
                                         .orElse(List.of()),
@@ -78,7 +71,9 @@ public record NodeClassSpec(
                 .toLowerCase(Locale.ROOT);
     }
 
-    private static Kubelet kubelet(StrictFields kubelet) {
+    static Kubelet kubelet(StrictFields parent) {
+        StrictFields kubelet = parent.child(
+                "kubelet", "maxPods", "podsPerCore", "kubeReserved", "systemReserved", "evictionHard", "evictionSoft");
         return new Kubelet(
                 kubelet.count("maxPods"),
                 kubelet.count("podsPerCore"),

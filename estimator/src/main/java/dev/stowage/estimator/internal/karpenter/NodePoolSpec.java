@@ -1,6 +1,7 @@
 package dev.stowage.estimator.internal.karpenter;
 
 import dev.stowage.estimator.internal.machines.NodeLabels;
+import dev.stowage.estimator.internal.machines.NodeSetup.Kubelet;
 import dev.stowage.snapshot.input.Declaration;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.StrictFields;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A NodePool.
  *
  * @param requirements under the labels' stable names, with one for each of the template's labels
+ * @param kubelet the settings that a pool of v1beta1 holds itself, and not in its node class
  * @param limits with CPU in thousandths
  * @param replicas present for a pool of a fixed size
  * @param halted why Karpenter launches nothing for this pool, if it does not
@@ -32,6 +34,7 @@ public record NodePoolSpec(
         List<Taint> taints,
         List<Taint> startupTaints,
         NodeClassRef nodeClass,
+        Kubelet kubelet,
         SortedMap<String, Long> limits,
         int weight,
         Optional<Integer> replicas,
@@ -61,6 +64,7 @@ public record NodePoolSpec(
                 List.of(),
                 List.of(),
                 NodeClassRef.NONE,
+                Kubelet.DEFAULT,
                 new TreeMap<>(),
                 weight,
                 Optional.empty(),
@@ -97,6 +101,7 @@ public record NodePoolSpec(
                                 reference.text("apiVersion").replaceFirst("/.*", "")),
                         reference.text("kind"),
                         reference.text("name")),
+                NodeClassSpec.kubelet(claim),
                 limits,
                 spec.count("weight").orElse(0),
                 replicas,

@@ -49,6 +49,11 @@ public record NodeSetup(Flavour flavour, Kubelet kubelet, Optional<Long> disk, b
         return flavour == Flavour.WINDOWS ? "windows" : "linux";
     }
 
+    /** With these settings, unless there are none. */
+    public NodeSetup overriddenBy(Kubelet stated) {
+        return stated.equals(Kubelet.DEFAULT) ? this : new NodeSetup(flavour, stated, disk, usesLocalDisks);
+    }
+
     public NodeSetup withFlavour(Flavour changed) {
         return new NodeSetup(changed, kubelet, disk, usesLocalDisks);
     }

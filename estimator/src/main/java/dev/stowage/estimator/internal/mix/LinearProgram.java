@@ -3,7 +3,6 @@ package dev.stowage.estimator.internal.mix;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Minimises {@code cost·x} subject to {@code A·x ≥ demands} and {@code x ≥ 0}, by the revised simplex method. Columns
@@ -92,12 +91,6 @@ public final class LinearProgram {
             }
         }
         return solution;
-    }
-
-    double objective() {
-        return IntStream.range(0, height)
-                .mapToDouble(row -> columns.get(basis[row]).cost() * values[row])
-                .sum();
     }
 
     /** About how many operations it has done. */
