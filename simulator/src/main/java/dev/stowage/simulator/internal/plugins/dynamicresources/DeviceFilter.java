@@ -75,7 +75,11 @@ final class DeviceFilter implements NodeFilter {
         }
         for (ClaimInfo claim : allocated) {
             if (!isAvailable(claim, node)) {
-                return ELSEWHERE;
+                return node.spec().planned() && claim.consumers().isEmpty()
+                        ? Verdict.notEvaluated(
+                                "claim " + claim.key()
+                                        + " is allocated on another node but has no consumer, so the scheduler is about to free it; take the dump again")
+                        : ELSEWHERE;
             }
         }
         return Verdict.FITS;

@@ -109,6 +109,24 @@ class DynamicResourcesTest {
     }
 
     @Example
+    void aClaimThatIsAboutToBeFreedRulesOutNoNewNode() {
+        ClusterSnapshot snapshot = cluster(twoNodes().withClaim(devices.claim(Devices.claim("shared", ONE_GPU))));
+        runner.schedulePod(snapshot, using("first", "shared"), "node");
+        ClaimInfo used = snapshot.objects().dra().claim(ObjectKey.parse("shared"));
+        snapshot.update(objects ->
+                objects.withDra(objects.dra().withClaim(used.deallocated().allocated(used.allocation()))));
+        NodeInfo other = snapshot.nodeInfo("other");
+        snapshot.addNodeInfo(NodeInfo.of(other.spec().plannedCopy("new", other.labels())));
+
+        assertThat(runner.schedulePod(snapshot, using("second", "shared"), "other")
+                        .outcome())
+                .isEqualTo(Verdict.Outcome.REJECTED);
+        assertThat(runner.schedulePod(snapshot, using("second", "shared"), "new")
+                        .outcome())
+                .isEqualTo(Verdict.Outcome.NOT_EVALUATED);
+    }
+
+    @Example
     void aSharedClaimPinsItsPodsToOneNodeUpToItsLimitOfConsumers() {
         ClusterSnapshot snapshot = cluster(twoNodes().withClaim(devices.claim(Devices.claim("shared", ONE_GPU))));
         runner.schedulePod(snapshot, using("first", "shared"), "node");
