@@ -3,9 +3,12 @@ package dev.stowage.controller.internal.dump;
 import static dev.stowage.controller.internal.dump.FieldFilter.keep;
 
 import dev.stowage.controller.internal.dump.FieldFilter.Named;
+import dev.stowage.snapshot.internal.workloads.TemplateDigest;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -16,9 +19,6 @@ import tools.jackson.databind.node.ObjectNode;
  * message, a URL or a driver's parameters. {@code DumpAnswersTest} fails if an answer depends on something that is left out.
  */
 public final class KeptFields {
-    /** Tells the reader that a template's commands and environment cannot be compared with a manifest's. */
-    private static final String REDACTED = "stowage.dev/redacted";
-
     /** One that ends in a slash stands for all keys with that prefix. */
     private static final List<String> ANNOTATIONS = List.of(
             "autoscaling.keda.sh/paused",
@@ -110,6 +110,10 @@ public final class KeptFields {
                     "containerStatuses initContainerStatuses",
                     keep("name ready restartCount allocatedResources resources"));
     private static final Named POD = OBJECT.with("spec", POD_SPEC);
+    /** Never saved: what a template's digest is made of. */
+    private static final Named DIGESTED = keep("metadata.annotations")
+            .with("spec.containers spec.initContainers", keep("command args env.name env.value"));
+
     private static final Named WORKLOAD_SPEC = keep(
                     "replicas selector minReadySeconds paused ordinals podManagementPolicy updateStrategy",
                     "strategy.type strategy.rollingUpdate workloadRef",
@@ -276,7 +280,10 @@ public final class KeptFields {
         if (kept.orElse(null) instanceof ObjectNode object) {
             object.withObjectProperty("metadata")
                     .withObjectProperty("annotations")
-                    .put(REDACTED, "true");
+                    .put(
+                            TemplateDigest.ANNOTATION,
+                            TemplateDigest.of(JsonMapper.shared()
+                                    .treeToValue(DIGESTED.apply(template).orElseThrow(), PodTemplateSpec.class)));
         }
         return kept;
     }

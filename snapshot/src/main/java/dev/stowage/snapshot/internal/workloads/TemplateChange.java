@@ -1,7 +1,6 @@
 package dev.stowage.snapshot.internal.workloads;
 
 import dev.stowage.snapshot.internal.admission.Mutations;
-import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.kinds.EntryConverter;
 import dev.stowage.snapshot.internal.state.ObjectTables;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec.Revision;
@@ -9,14 +8,13 @@ import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodShape;
-import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,10 +86,14 @@ final class TemplateChange {
     static String hashOf(WorkloadSpec spec, ObjectTables objects) {
         PodInfo pod = PodFactory.admitted(spec, "", objects);
         return "new"
-                + Integer.toHexString(
-                        List.of(pod.shape(), pod.labels(), pod.annotations(), pod.volumes(), programs(spec))
-                                .toString()
-                                .hashCode());
+                + Integer.toHexString(List.of(
+                                pod.shape(),
+                                pod.labels(),
+                                pod.annotations(),
+                                pod.volumes(),
+                                TemplateDigest.programs(spec.template().source()))
+                        .toString()
+                        .hashCode());
     }
 
     /** A CronJob that the cluster has already, and that Stowage has not run, starts nothing by being applied again. */
@@ -113,13 +115,16 @@ final class TemplateChange {
                 && present.volumes().equals(wanted.volumes())
                 && present.claims().equals(wanted.claims())
                 && ownLabels(present).equals(ownLabels(wanted))
-                && (record.get().template().isRedacted()
-                        || (programs(record.get()).equals(programs(manifest))
-                                && isPartOf(
-                                        EntryConverter.treeOf(
-                                                manifest.template().source()),
-                                        EntryConverter.treeOf(
-                                                record.get().template().source()))));
+                && haveTheSameRest(
+                        manifest.template().source(), record.get().template().source());
+    }
+
+    /** Compares what scheduling does not read. */
+    private static boolean haveTheSameRest(PodTemplateSpec manifest, PodTemplateSpec record) {
+        return TemplateDigest.isRedacted(record)
+                ? TemplateDigest.mayBeOf(record, manifest)
+                : TemplateDigest.programs(record).equals(TemplateDigest.programs(manifest))
+                        && isPartOf(EntryConverter.treeOf(manifest), EntryConverter.treeOf(record));
     }
 
     /** Without the workload's record, its pods stand in for it. Webhooks may have added to those, so less is compared. */
@@ -150,17 +155,5 @@ final class TemplateChange {
     /** The API server adds a Job's uid to its template's labels. */
     private static Labels ownLabels(PodInfo pod) {
         return pod.labels().retain(key -> !key.endsWith("controller-uid"));
-    }
-
-    private static List<List<Object>> programs(WorkloadSpec workload) {
-        PodSpec spec = workload.template().source().getSpec();
-        return Stream.concat(Fields.list(spec.getInitContainers()).stream(), Fields.list(spec.getContainers()).stream())
-                .map(container -> List.<Object>of(
-                        Fields.list(container.getCommand()),
-                        Fields.list(container.getArgs()),
-                        Fields.list(container.getEnv()).stream()
-                                .map(variable -> variable.getName() + "=" + Fields.text(variable.getValue()))
-                                .toList()))
-                .toList();
     }
 }

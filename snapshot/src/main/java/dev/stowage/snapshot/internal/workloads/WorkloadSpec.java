@@ -69,12 +69,6 @@ public record WorkloadSpec(
             return new Template(requireNonNull(source), field, OptionalInt.empty(), Map.of());
         }
 
-        /** Whether it is from a dump that keeps only what scheduling reads. */
-        boolean isRedacted() {
-            return source.getMetadata() != null
-                    && Fields.map(source.getMetadata().getAnnotations()).containsKey("stowage.dev/redacted");
-        }
-
         Template with(OptionalInt first, @Nullable List<PersistentVolumeClaim> claims) {
             Map<String, VolumeRequest> requests = new LinkedHashMap<>();
             Fields.each(
@@ -160,8 +154,8 @@ public record WorkloadSpec(
     /** Whether this and another record of the same version differ, so that somebody has edited one. A dump may have cut down a template. */
     public boolean contradicts(WorkloadSpec other) {
         return !replicas.equals(other.replicas)
-                || (!template.isRedacted()
-                        && !other.template.isRedacted()
+                || (!TemplateDigest.isRedacted(template.source())
+                        && !TemplateDigest.isRedacted(other.template.source())
                         && !template.source().equals(other.template.source()));
     }
 
