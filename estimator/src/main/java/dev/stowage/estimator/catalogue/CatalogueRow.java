@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class CatalogueRow {
     static final CatalogueRow EMPTY = of(Map.of());
 
+    /** An empty cell is kept only for a price, where it says that the type is not sold that way. */
     private final Map<Column, String> cells;
 
     private CatalogueRow(Map<Column, String> cells) {
@@ -45,21 +46,22 @@ final class CatalogueRow {
         Map<Column, String> cells = new EnumMap<>(Column.class);
         given.forEach((name, cell) -> {
             Column column = Column.named(name);
-            if (column != null) {
+            if (column != null && (column.isPrice() || !cell.isBlank())) {
                 cells.put(column, spelling.apply(column, cell));
             }
         });
         return new CatalogueRow(cells);
     }
 
-    /** Whether the source has the column, though the cell may be empty. */
+    /** Whether the source has a cell there, which for a price may be empty. */
     boolean has(Column column) {
         return cells.containsKey(column);
     }
 
     /** Empty if there is no such cell. */
     String get(Column column) {
-        return cells.getOrDefault(column, "");
+        String cell = cells.get(column);
+        return cell == null ? "" : cell;
     }
 
     String name() {
@@ -77,11 +79,7 @@ final class CatalogueRow {
             return later;
         }
         Map<Column, String> merged = new EnumMap<>(cells);
-        later.cells.forEach((column, cell) -> {
-            if (column.isPrice() || !cell.isEmpty()) {
-                merged.put(column, cell);
-            }
-        });
+        merged.putAll(later.cells);
         return new CatalogueRow(merged);
     }
 

@@ -16,9 +16,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * The built-in instance types of one cloud, from a resource with a line for each family:
@@ -45,6 +46,8 @@ final class FamilyTable {
     private final List<Family> families = new ArrayList<>();
     private final Map<String, List<String>> profiles = new HashMap<>();
 
+    private final Lazy<Map<String, CatalogueRow>> all = Lazy.of(this::expandAll);
+
     private FamilyTable(Cloud cloud) {
         this.cloud = cloud;
         try (InputStream in = requireNonNull(FamilyTable.class.getResourceAsStream(cloud + ".txt"))) {
@@ -68,13 +71,22 @@ final class FamilyTable {
         return LOADED.computeIfAbsent(cloud, FamilyTable::new);
     }
 
-    /** In lower case. */
-    Stream<String> names() {
-        return families.stream().flatMap(family -> family.rows().get().keySet().stream());
+    /** In lower case, and sorted. */
+    Set<String> names() {
+        return all.get().keySet();
+    }
+
+    private Map<String, CatalogueRow> expandAll() {
+        Map<String, CatalogueRow> sorted = new TreeMap<>();
+        families.forEach(family -> sorted.putAll(family.rows().get()));
+        return new LinkedHashMap<>(sorted);
     }
 
     /** The name is in lower case. */
     Optional<CatalogueRow> row(String name) {
+        if (all.isEvaluated()) {
+            return Optional.ofNullable(all.get().get(name));
+        }
         for (Family family : families) {
             CatalogueRow row = name.startsWith(family.prefix()) && name.endsWith(family.suffix())
                     ? family.rows().get().get(name)

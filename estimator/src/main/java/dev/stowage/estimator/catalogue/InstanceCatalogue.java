@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -96,7 +97,7 @@ public final class InstanceCatalogue {
     }
 
     private InstanceCatalogue with(List<CatalogueRow> moreRows, List<SpotPrice> moreSpotPrices) {
-        Map<String, CatalogueRow> allRows = new HashMap<>(rows);
+        Map<String, CatalogueRow> allRows = new LinkedHashMap<>(rows);
         moreRows.forEach(row -> allRows.merge(key(row.name()), row, CatalogueRow::under));
         Map<String, Map<String, SpotPrice>> allSpot = new HashMap<>();
         spotPrices.forEach((type, byZone) -> allSpot.put(type, new HashMap<>(byZone)));
@@ -136,12 +137,12 @@ public final class InstanceCatalogue {
     }
 
     private Vector<InstanceType> findAll(Cloud cloud) {
-        return Vector.ofAll(
-                Stream.concat(rows.keySet().stream(), FamilyTable.of(cloud).names())
-                        .distinct()
-                        .sorted()
-                        .flatMap(name -> type(name).stream())
-                        .filter(type -> type.cloud().orElse(cloud) == cloud));
+        return Vector.ofAll(Stream.concat(
+                        rows.keySet().stream(),
+                        FamilyTable.of(cloud).names().stream().filter(name -> !rows.containsKey(name)))
+                .sorted()
+                .flatMap(name -> type(name).stream())
+                .filter(type -> type.cloud().orElse(cloud) == cloud));
     }
 
     /** The types that a user's catalogues list, sorted by name. */

@@ -1,13 +1,10 @@
 package dev.stowage.estimator.internal.mix;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.stowage.estimator.internal.offerings.Charge;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -35,7 +32,9 @@ final class Exchange {
     private final MixProblem problem;
     private final ShadowPrices prices;
     private final SplittableRandom random;
-    private final Map<Integer, int[]> kindsBySet = new HashMap<>();
+    /** The useful kinds of each set, cheapest first. */
+    private final int[][] kindsBySet;
+
     private final double[] efficiency;
     private final List<Node> nodes = new ArrayList<>();
     private final long[] room;
@@ -46,11 +45,17 @@ final class Exchange {
         this.problem = problem;
         random = new SplittableRandom(seed);
         this.prices = prices;
+        kindsBySet = new int
+                [1
+                        + IntStream.range(0, problem.kinds())
+                                .map(kind -> problem.kind(kind).set())
+                                .max()
+                                .orElseThrow()][0];
         IntStream.of(problem.useful())
                 .boxed()
                 .collect(Collectors.groupingBy(kind -> problem.kind(kind).set()))
-                .forEach((set, kinds) -> kindsBySet.put(
-                        set, kinds.stream().mapToInt(Integer::intValue).toArray()));
+                .forEach((set, kinds) -> kindsBySet[set] =
+                        kinds.stream().mapToInt(Integer::intValue).toArray());
         efficiency = new double[problem.kinds()];
         IntStream.of(problem.useful()).forEach(kind -> efficiency[kind] = prices.mostWorth(kind) / prices.costOf(kind));
         room = problem.roomBeside(List.of());
@@ -153,11 +158,13 @@ final class Exchange {
 
     /** Mostly the kinds of the node's own set, which take the same pods. */
     private int[] kindsLike(Node node) {
-        int[] own = kindsBySet.get(problem.kind(node.load().kind()).set());
-        return own != null && random.nextInt(5) > 0
-                ? own
-                : requireNonNull(kindsBySet.get(problem.kind(problem.useful()[random.nextInt(problem.useful().length)])
-                        .set()));
+        int[] own = kindsBySet[problem.kind(node.load().kind()).set()];
+        if (own.length > 0 && random.nextInt(5) > 0) {
+            return own;
+        }
+        return kindsBySet[
+                problem.kind(problem.useful()[random.nextInt(problem.useful().length)])
+                        .set()];
     }
 
     private int anyThatCovers(long[] lacking, int[] kinds, long most) {
@@ -194,9 +201,7 @@ final class Exchange {
         if (fleet.isEmpty()) {
             return;
         }
-        int[] displaced = problem.largestFirst(leaving.stream()
-                .flatMapToInt(node -> IntStream.of(node.load().items()))
-                .toArray());
+        int[] displaced = problem.largestFirst(itemsOf(leaving));
         Reseating reseating = new Reseating(problem, fleet, demand, random);
         reseating.with(displaced).ifPresent(seated -> {
             chosen.forEach(node -> count(node.load(), -1));
@@ -204,6 +209,16 @@ final class Exchange {
             seated.forEach(this::add);
         });
         work += reseating.work() + 200 + 20L * displaced.length;
+    }
+
+    private static int[] itemsOf(List<Node> nodes) {
+        int[] all = new int[0];
+        for (Node node : nodes) {
+            int[] own = node.load().items();
+            all = Arrays.copyOf(all, all.length + own.length);
+            System.arraycopy(own, 0, all, all.length - own.length, own.length);
+        }
+        return all;
     }
 
     /** With the cheapest kind that holds its pods. */
