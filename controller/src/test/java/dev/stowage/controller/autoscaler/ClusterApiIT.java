@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stowage.controller.ControlPlane;
-import dev.stowage.controller.Eventually;
 import dev.stowage.controller.internal.dump.ClusterDump;
 import dev.stowage.controller.provider.ClusterApiProvider;
 import dev.stowage.controller.provider.Machine;
@@ -244,7 +243,7 @@ class ClusterApiIT {
     void aWriteWhoseAnswerWasLostIsNotMadeTwiceAndAnOrderCanBeTakenBack() {
         eventually(() -> assertThat(controller.machinesOf("workers"))
                 .allMatch(machine -> machine.get("status", "nodeRef") != null));
-        pauseTheController();
+        controller.setPaused(true);
         AtomicBoolean isFirst = new AtomicBoolean(true);
         try (KubernetesClient client = connect(write -> {
             if (isFirst.getAndSet(false)) {
@@ -285,7 +284,7 @@ class ClusterApiIT {
             provider.delete(empty);
             assertThat(replicas()).isEqualTo(1);
         }
-        controller.paused = false;
+        controller.setPaused(false);
 
         eventually(() -> assertThat(PLANE.list(Node.class))
                 .extracting(node -> node.getMetadata().getName())
@@ -358,11 +357,6 @@ class ClusterApiIT {
                     }
                 }))
                 .build();
-    }
-
-    private static void pauseTheController() {
-        controller.paused = true;
-        Eventually.pause(Duration.ofSeconds(1));
     }
 
     private static void mark(String machine, String value) {

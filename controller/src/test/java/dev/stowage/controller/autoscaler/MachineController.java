@@ -28,11 +28,11 @@ final class MachineController implements AutoCloseable {
 
     final List<String> created = new CopyOnWriteArrayList<>();
     final List<String> deletedWithPods = new CopyOnWriteArrayList<>();
-    volatile boolean paused;
 
     private final KubernetesClient client;
     private final Thread thread = new Thread(this::run, "machine-controller");
     private volatile boolean closed;
+    private boolean paused;
 
     MachineController(KubernetesClient client) {
         this.client = client;
@@ -58,13 +58,22 @@ final class MachineController implements AutoCloseable {
     private void run() {
         while (!closed) {
             try {
-                if (!paused) {
-                    objects("MachineDeployment").list().getItems().forEach(this::reconcile);
-                }
+                reconcileAll();
             } catch (KubernetesClientException conflict) {
                 // The next round tries again.
             }
             Eventually.pause(Duration.ofMillis(700));
+        }
+    }
+
+    /** Waits for the round that is under way. */
+    synchronized void setPaused(boolean chosen) {
+        paused = chosen;
+    }
+
+    private synchronized void reconcileAll() {
+        if (!paused) {
+            objects("MachineDeployment").list().getItems().forEach(this::reconcile);
         }
     }
 
