@@ -72,13 +72,21 @@ public final class Footprints implements PodIndex {
     public static Vector<Concentration> concentratedBy(
             Seq<Assignment> moves, Set<String> leaving, SnapshotView cluster) {
         Footprints before = in(cluster);
-        return Vector.ofAll(moves.groupBy(move -> WorkloadKey.of(move.pod())).values())
+        Seq<Assignment> atRisk = moves.filter(move -> before.spansAtMost(move.pod(), leaving.size() + 1));
+        return Vector.ofAll(atRisk.groupBy(move -> WorkloadKey.of(move.pod())).values())
                 .flatMap(own -> Stream.of(Scope.values())
                         .flatMap(scope -> before.concentration(own, scope, leaving, cluster).stream())
                         .limit(1)
                         .toList())
                 .sorted(Comparator.comparing(Concentration::namespace)
                         .thenComparing(one -> one.workload().name()));
+    }
+
+    /** Whether the pod's workload is on several nodes, or in several zones, but no more than so many. */
+    private boolean spansAtMost(PodInfo pod, int places) {
+        int nodes = nodesOf(pod).size();
+        int zones = zonesOf(pod).size();
+        return (nodes > 1 && nodes <= places) || (zones > 1 && zones <= places);
     }
 
     /** The moves are all those of one workload. */
