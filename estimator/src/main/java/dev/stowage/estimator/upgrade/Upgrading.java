@@ -39,7 +39,6 @@ import java.util.stream.Stream;
  * </ul>
  */
 final class Upgrading {
-    private static final String MORE_ROOM = "raise --max-surge, or add nodes first";
 
     /** What has happened to one old node. */
     private static final class OldNode {
@@ -176,7 +175,7 @@ final class Upgrading {
                 .map(Waiting::pod);
     }
 
-    /** A budget cannot recover while one of its pods has no node. Where that is all it lacks, room is the remedy. */
+    /** A budget cannot recover while one of its pods has no node. Where that is all it lacks, that pod is the cause. */
     private void noteRefusals(Vector<Obstacle> refusals, OldNode old) {
         Vector<PodInfo> away = Vector.ofAll(waiting.values()).map(Waiting::pod);
         BudgetBalance recovered = Vector.ofAll(waiting.values())
@@ -196,10 +195,13 @@ final class Upgrading {
                         refusal.pod(),
                         refusal.details()
                                 .append("it cannot recover without a node for " + Phrases.some(own.toJavaStream())),
-                        Optional.of(MORE_ROOM)));
+                        Optional.of("give the evicted pods a node")));
             }
         }
-        block(old, snapshot.tryOut(() -> scheduler.place(List.copyOf(awaited), old.node)), MORE_ROOM);
+        block(
+                old,
+                snapshot.tryOut(() -> scheduler.place(List.copyOf(awaited), old.node)),
+                "raise --max-surge, or add nodes first");
     }
 
     private PodInfo asItRuns(PodInfo pod) {

@@ -117,7 +117,8 @@ class UpgraderTest extends DrainFixture {
         given(pod("other-1").cpu("3").on("n2").build(), budget("web", "web", 1));
         assertThat(blockers(upgrade(0, "n1"))).containsExactly("NOT_ENOUGH_PDB web-2", "NO_PLACE_TO_MOVE_PODS web-1");
         assertThat(upgrade(0, "n1").nodes().head().blockers())
-                .allMatch(blocker -> blocker.remedy().orElseThrow().startsWith("raise --max-surge"));
+                .extracting(blocker -> blocker.remedy().orElseThrow())
+                .containsExactly("give the evicted pods a node", "raise --max-surge, or add nodes first");
         assertThat(upgrade(1, "n1").finishes()).isTrue();
     }
 
