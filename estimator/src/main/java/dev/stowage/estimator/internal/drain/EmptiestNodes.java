@@ -34,13 +34,18 @@ final class EmptiestNodes {
     private static final int FIRST_LENGTH = 8;
     private static final int GROWTH = 4;
 
+    /**
+     * A node is as full as its fuller resource. That is the mean share plus half the difference, as the scheduler's scores
+     * for room and for balance add up. By the mean alone, nodes without any free CPU would head the list.
+     */
     private record Ranked(String name, double used) implements Comparable<Ranked> {
         static Ranked of(NodeInfo node) {
             Resources size = node.spec().allocatable();
             return new Ranked(
                     node.name(),
-                    (double) node.nonZeroMilliCpu() / (double) Math.max(1, size.milliCpu())
-                            + (double) node.nonZeroMemory() / (double) Math.max(1, size.memory()));
+                    Math.max(
+                            (double) node.nonZeroMilliCpu() / (double) Math.max(1, size.milliCpu()),
+                            (double) node.nonZeroMemory() / (double) Math.max(1, size.memory())));
         }
 
         @Override
