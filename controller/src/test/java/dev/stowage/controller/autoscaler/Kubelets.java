@@ -21,7 +21,7 @@ public final class Kubelets implements AutoCloseable {
     }
 
     /** No pod becomes Ready between two calls of the observer but by this class, so it misses no dip in their number. */
-    void observe(Consumer<List<Pod>> chosen) {
+    public void observe(Consumer<List<Pod>> chosen) {
         observer = chosen;
     }
 
