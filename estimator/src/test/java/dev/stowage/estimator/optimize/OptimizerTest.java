@@ -151,6 +151,20 @@ class OptimizerTest {
     }
 
     @Test
+    void aNewNodeNeverTakesTheNameOfOneThatWasRemoved() {
+        givenNodePool("m5.large, m5.4xlarge", "");
+        given(
+                pooled("pool-new-1", "m5.4xlarge", 16).build(),
+                pooled("busy", "m5.4xlarge", 16).build(),
+                pod("web").cpu("1").on("busy").build());
+
+        Optimization result = optimize(Settings.defaults().assumePacked());
+
+        assertThat(result.costAfter()).isEqualByComparingTo("0.096");
+        assertThat(result.groups().single().after().map(PricedNode::name)).containsExactly("pool-new-2");
+    }
+
+    @Test
     void aNodePoolThatLetsNoNodeGoKeepsThemAll() {
         givenNodePool("m5.large, m5.4xlarge", "budgets: [{nodes: '0'}]");
         given(

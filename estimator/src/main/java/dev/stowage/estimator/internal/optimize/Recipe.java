@@ -33,6 +33,11 @@ record Recipe(int setSize, boolean removesFirst, Ranking ranking, Care care, Set
         FOR_NEW_NODES
     }
 
+    /** The tight strategy takes too long for any plan but the one for all nodes. */
+    Care careForEachSet() {
+        return care == Care.FOR_NEW_NODES ? Care.NONE : care;
+    }
+
     static Recipe ofSets(int size) {
         return new Recipe(size, true, Ranking.WASTE, Care.NONE);
     }

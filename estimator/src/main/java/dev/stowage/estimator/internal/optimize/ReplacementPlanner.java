@@ -108,10 +108,17 @@ final class ReplacementPlanner {
             }
             Vector<Purchase> bought =
                     plan.scaleUps().flatMap(ScaleUp::newNodes).map(node -> new Purchase(node.name(), node.offering()));
+            Vector<Assignment> seats = plan.placements();
+            // The plan does not know the names of the nodes that earlier steps removed.
+            for (Purchase clash : bought.filter(purchase -> baseline.has(purchase.name()))) {
+                String name = freeName(clash.group(), bought);
+                bought = bought.replace(clash, new Purchase(name, clash.offering()));
+                seats = seats.map(seat -> seat.node().equals(clash.name()) ? new Assignment(seat.pod(), name) : seat);
+            }
+            Vector<Assignment> packing = filled.packing().appendAll(seats);
             Either<Obstacle, Vector<Purchase>> all =
                     waived.contains(Waiver.MIN_SIZE) ? Either.right(bought) : toppedUp(leaving, bought);
-            return all.flatMap(
-                    purchases -> priced(leaving, purchases, filled.packing().appendAll(plan.placements()), moves));
+            return all.flatMap(purchases -> priced(leaving, purchases, packing, moves));
         });
     }
 

@@ -1,7 +1,6 @@
 package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.drain.Obstacle;
-import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.internal.optimize.Recipe.Care;
 import dev.stowage.estimator.optimize.OptimizationStep;
 import dev.stowage.estimator.optimize.PricedNode;
@@ -37,8 +36,15 @@ final class StepSearch {
 
     private static final int MOST_PODS_FOR_SUBSETS = 300;
 
+    private static final int LARGEST_SAVINGS_TRIED = 6;
+
+    /** The search may plan for so many pods, and for so many more for each pod of the cluster. */
     private static final long LEAST_WORK = 40_000;
+
     private static final long WORK_PER_POD = 3;
+
+    /** A set need not wait for one that promises less than a tenth more for each move. */
+    private static final double NEARLY_AS_GOOD = 0.9;
 
     /** Where the pods of a set may go. */
     private enum Means {
@@ -131,18 +137,22 @@ final class StepSearch {
     /** Whatever its moves. This is what finds the optimum of a small cluster, where a good first step may rule it out. */
     private void takeTheLargestSaving() {
         Vector<String> all = affordable(remaining());
-        subsets()
+        Vector<Replacement> largestFirst = subsets()
                 .map(this::affordable)
                 .append(all)
                 .distinct()
                 .filter(nodes -> !nodes.isEmpty())
                 .flatMap(nodes -> plan(nodes, Means.NEW_NODES, nodes.equals(all) ? recipe.care() : Care.NONE))
                 .sorted(Comparator.comparing(Replacement::saving).reversed().thenComparingInt(Replacement::moves))
-                .take(MOST_NODES_FOR_SUBSETS)
-                .find(replacement -> take(replacement, Means.NEW_NODES).isEmpty());
+                .take(LARGEST_SAVINGS_TRIED);
+        for (Replacement replacement : largestFirst) {
+            if (take(replacement, Means.NEW_NODES).isEmpty()) {
+                return;
+            }
+        }
     }
 
-    /** The nodes that may yet go, those that waste the most for each move first. */
+    /** The nodes that may yet go, in the order of the recipe. */
     private Vector<String> remaining() {
         savingPerMove.clear();
         for (String name : baseline.removable()) {
@@ -159,17 +169,9 @@ final class StepSearch {
                 .sortBy(name -> !recipe.favoured().contains(name));
     }
 
-    /** Sets of the usual size keep to their NodePool's budget, so that each makes one step. */
+    /** Each group's remaining nodes, in their order, cut into sets of this size. */
     private Vector<Vector<String>> setsOf(int size) {
-        return remaining()
-                .groupBy(baseline::groupOf)
-                .toVector()
-                .flatMap(group ->
-                        group._2.grouped(size > usualSize ? size : Math.max(1, Math.min(size, mostAtOnce(group._1)))));
-    }
-
-    private int mostAtOnce(NodeGroup group) {
-        return Math.max(cluster.mostAtOnce(group), usualSize > 1 ? usualSize : 1);
+        return remaining().groupBy(baseline::groupOf).values().toVector().flatMap(members -> members.grouped(size));
     }
 
     /** Takes the sets' replacements, the best for each move first. A set that fails for one pod is tried without its node. */
@@ -194,7 +196,7 @@ final class StepSearch {
             Either<Obstacle, Replacement> planned =
                     candidate.asOfStep() == stepsTaken && candidate.planned().isPresent()
                             ? Either.right(candidate.planned().get())
-                            : plan(nodes, means, recipe.care() == Care.FOR_NEW_NODES ? Care.NONE : recipe.care());
+                            : plan(nodes, means, recipe.careForEachSet());
             if (planned.isRight() && shouldWait(planned.get(), queue)) {
                 queue.add(new Candidate(nodes, planned.get().savingPerMove(), planned.toJavaOptional(), stepsTaken));
                 continue;
@@ -231,12 +233,12 @@ final class StepSearch {
         return chosen;
     }
 
-    /** The second half of the work is kept for taking steps. */
+    /** Whether another set may save more for each move. Sets stop waiting while enough work is left to take them all. */
     private boolean shouldWait(Replacement replacement, PriorityQueue<Candidate> queue) {
         return !baseline.isLarge()
                 && workLeft > 2L * baseline.movablePods() + LEAST_WORK / 2
                 && !queue.isEmpty()
-                && replacement.savingPerMove() < 0.9 * queue.element().promise();
+                && replacement.savingPerMove() < NEARLY_AS_GOOD * queue.element().promise();
     }
 
     private boolean holds(String node, Optional<PodInfo> pod) {
@@ -244,6 +246,7 @@ final class StepSearch {
                 .isPresent();
     }
 
+    /** Beside its pods, a plan costs a look at each node and a fixed amount. */
     private Either<Obstacle, Replacement> plan(Vector<String> nodes, Means means, Care care) {
         workLeft -= planner.movesOff(nodes) + cluster.snapshot().nodeCount() / 8 + 20;
         return means == Means.NEW_NODES ? planner.replace(nodes, care, Set.of()) : planner.remove(nodes, care);

@@ -191,7 +191,7 @@ final class SteppedCluster {
     }
 
     /** How many of the group's nodes one step may remove now. A budget in percent follows the size of its pool. */
-    int mostAtOnce(NodeGroup group) {
+    private int mostAtOnce(NodeGroup group) {
         int size = (int) snapshot.listNodeInfos().stream()
                 .filter(node -> group.contains(node.spec()))
                 .count();

@@ -36,7 +36,8 @@ final class Twins {
 
     /**
      * The same packing, with seats swapped among twins so that as many as possible keep their zone. Then a spread holds
-     * however the moves are cut into steps. The first nodes' pods get the seats on nodes of the input, so that purchases can wait. The pods must still be on the leaving nodes.
+     * however the moves are cut into steps. The first nodes' pods get the seats on nodes of the input, so that
+     * purchases can wait. The pods must still be on the leaving nodes.
      */
     static Vector<Assignment> keepingZones(
             Vector<Assignment> packing, Vector<String> leaving, ClusterSnapshot snapshot) {
