@@ -89,7 +89,7 @@ public record PlanAnswer(Plan plan, int pending) implements Answer {
                     .figure(use.percentOf(Resources.MEMORY), "of new memory used")
                     .add(use.table())
                     .section("Waves, each once the scheduler has settled on the one before", waves())
-                    .onPage("Against each group alone", comparison())
+                    .onPage("Against a packing on each group alone", comparison())
                     .section("New nodes", NodeChart.of(use.cards()));
         }
         document.note(summary());
