@@ -52,8 +52,13 @@ class OptimizeIT {
                     new Optimizer(Settings.defaults().withHeadroom(HEADROOM)).optimize(Cluster.of(PLANE.listAll()));
             System.out.printf(
                     "%d pods: %s to %s an hour in %d steps with %d moves%n",
-                    apps.replicas(), result.costBefore(), result.costAfter(), result.steps().size(), result.moves());
-            assertThat(result.costAfter().doubleValue()).isLessThan(0.7 * result.costBefore().doubleValue());
+                    apps.replicas(),
+                    result.costBefore(),
+                    result.costAfter(),
+                    result.steps().size(),
+                    result.moves());
+            assertThat(result.costAfter().doubleValue())
+                    .isLessThan(0.7 * result.costBefore().doubleValue());
             assertThat(result.steps()).anyMatch(step -> !step.added().isEmpty());
 
             kubelets.observe(this::countReady);
@@ -61,9 +66,9 @@ class OptimizeIT {
 
             Cluster after = Cluster.of(PLANE.listAll());
             assertThat(after.pendingPods()).isEmpty();
-            assertThat(Overview.of(after).total().knownCostPerHour())
-                    .isEqualByComparingTo(result.costAfter());
-            fewestAllowed.forEach((app, fewest) -> assertThat(fewestSeen.get(app)).as(app).isGreaterThanOrEqualTo(fewest));
+            assertThat(Overview.of(after).total().knownCostPerHour()).isEqualByComparingTo(result.costAfter());
+            fewestAllowed.forEach(
+                    (app, fewest) -> assertThat(fewestSeen.get(app)).as(app).isGreaterThanOrEqualTo(fewest));
         }
     }
 
@@ -73,13 +78,19 @@ class OptimizeIT {
         PLANE.kubectl(step.cordoned().prepend("cordon").toJavaArray(String[]::new));
         for (PricedNode node : step.removed()) {
             eventually(() -> {
-                List<Pod> pods = PLANE.admin().pods().inNamespace("default").withField("spec.nodeName", node.name()).list().getItems();
+                List<Pod> pods = PLANE.admin()
+                        .pods()
+                        .inNamespace("default")
+                        .withField("spec.nodeName", node.name())
+                        .list()
+                        .getItems();
                 pods.forEach(pod -> PLANE.admin().pods().resource(pod).evict());
                 assertThat(pods).as("the pods on " + node).isEmpty();
             });
         }
         awaitAllReady();
-        step.removed().forEach(node -> PLANE.admin().nodes().withName(node.name()).delete());
+        step.removed()
+                .forEach(node -> PLANE.admin().nodes().withName(node.name()).delete());
     }
 
     private void countReady(List<Pod> pods) {

@@ -238,7 +238,8 @@ final class StepSearch {
         return !baseline.isLarge()
                 && workLeft > 2L * baseline.movablePods() + LEAST_WORK / 2
                 && !queue.isEmpty()
-                && replacement.savingPerMove() < NEARLY_AS_GOOD * queue.element().promise();
+                && replacement.savingPerMove()
+                        < NEARLY_AS_GOOD * queue.element().promise();
     }
 
     private boolean holds(String node, Optional<PodInfo> pod) {
