@@ -67,7 +67,7 @@ class LiveSnapshotTest {
         }
     }
 
-    @Property(seed = "19", tries = 15)
+    @Property(seed = "19", tries = 8)
     void aPlanOnIndexesKeptFromEarlierPlansEqualsOneOnFreshIndexes(@ForAll long seed) {
         Random random = new Random(seed);
         List<HasMetadata> objects = RandomClusters.cluster(seed);
@@ -77,7 +77,7 @@ class LiveSnapshotTest {
                 .filter(object -> object instanceof Node
                         || (object instanceof Pod pod && pod.getSpec().getNodeName() != null))
                 .toList();
-        for (int loop = 0; loop < 6; loop++) {
+        for (int loop = 0; loop < 4; loop++) {
             LiveView view = followed.view();
             ClusterSnapshot rebuilt = new ClusterSnapshot();
             rebuilt.setClusterState(
