@@ -52,7 +52,7 @@ public final class WaveSearch {
 
     private final Effort effort;
 
-    /** A packing of the pods that are stranded at first, in one wave.  */
+    /** A packing of the pods that are stranded at first, in one wave. */
     private final WavePlan perfect;
 
     private final int podsLeftByPerfect;
