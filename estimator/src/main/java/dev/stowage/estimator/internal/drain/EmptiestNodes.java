@@ -1,6 +1,8 @@
 package dev.stowage.estimator.internal.drain;
 
 import dev.stowage.estimator.Assignment;
+import dev.stowage.estimator.internal.FreeRoom;
+import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.loop.PodScheduler;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.model.Labels;
@@ -10,6 +12,7 @@ import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodShape;
 import dev.stowage.snapshot.model.Resources;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,6 +36,7 @@ import java.util.Set;
 final class EmptiestNodes {
     private static final int FIRST_LENGTH = 8;
     private static final int GROWTH = 4;
+    private static final int LONGEST_BY_RANK = 32;
 
     /**
      * A node is as full as its fuller resource. That is the mean share plus half the difference, as the scheduler's scores
@@ -58,12 +62,14 @@ final class EmptiestNodes {
     private record Replica(String namespace, Labels labels, PodShape shape) {}
 
     private final ClusterSnapshot snapshot;
+    private final SchedulerPluginRunner runner;
     private final PodScheduler scheduler;
 
     /** The open nodes whose labels and taints admit a pod with these rules, emptiest first. */
     private final Map<NodeRules, PriorityQueue<Ranked>> rankings = new HashMap<>();
 
-    EmptiestNodes(ClusterSnapshot snapshot, PodScheduler scheduler) {
+    EmptiestNodes(ClusterSnapshot snapshot, SchedulerPluginRunner runner, PodScheduler scheduler) {
+        this.runner = runner;
         this.snapshot = snapshot;
         this.scheduler = scheduler;
     }
@@ -74,9 +80,13 @@ final class EmptiestNodes {
     }
 
     private static void offer(NodeInfo node, NodeRules rules, PriorityQueue<Ranked> ranking) {
-        if (Cordon.isOpen(node) && rules.selects(node.spec()) && rules.tolerates(node.spec())) {
+        if (admits(node, rules)) {
             ranking.add(Ranked.of(node));
         }
+    }
+
+    private static boolean admits(NodeInfo node, NodeRules rules) {
+        return Cordon.isOpen(node) && rules.selects(node.spec()) && rules.tolerates(node.spec());
     }
 
     /** Binds the pods in this order, tries those that fail again while others are bound, and returns those that are left. */
@@ -102,13 +112,42 @@ final class EmptiestNodes {
         PriorityQueue<Ranked> ranking = rankings.computeIfAbsent(pod.shape().nodeRules(), this::rank);
         List<NodeInfo> taken = new ArrayList<>();
         Optional<String> chosen = Optional.empty();
-        for (int length = FIRST_LENGTH; chosen.isEmpty() && !ranking.isEmpty(); length *= GROWTH) {
+        for (int length = FIRST_LENGTH; chosen.isEmpty() && length <= LONGEST_BY_RANK; length *= GROWTH) {
             List<NodeInfo> next = take(ranking, length);
             taken.addAll(next);
             chosen = scheduler.schedule(snapshot, pod, next).node();
         }
         taken.forEach(node -> ranking.add(Ranked.of(node)));
+        return chosen.or(() -> bindWhereThereIsRoom(pod));
+    }
+
+    /** When the emptiest nodes refuse a pod, most are too full for it. One pass drops those far faster than the ranking would. */
+    private Optional<String> bindWhereThereIsRoom(PodInfo pod) {
+        long[] needed = FreeRoom.neededBy(pod, runner);
+        List<NodeInfo> roomy = snapshot.listNodeInfos().stream()
+                .filter(node ->
+                        hasRoom(node, needed) && admits(node, pod.shape().nodeRules()))
+                .sorted(Comparator.comparing(Ranked::of))
+                .toList();
+        Optional<String> chosen = Optional.empty();
+        for (int from = 0, length = FIRST_LENGTH;
+                chosen.isEmpty() && from < roomy.size();
+                from += length, length *= GROWTH) {
+            chosen = scheduler
+                    .schedule(snapshot, pod, roomy.subList(from, Math.min(roomy.size(), from + length)))
+                    .node();
+        }
         return chosen;
+    }
+
+    private static boolean hasRoom(NodeInfo node, long[] needed) {
+        long[] free = FreeRoom.on(node);
+        for (int i = 0; i < free.length; i++) {
+            if (free[i] < needed[i]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private PriorityQueue<Ranked> rank(NodeRules rules) {

@@ -44,7 +44,8 @@ public final class ScheduledMoves {
         this.play = play;
         run = new SchedulerRun(configuration, siblings);
         emptiest = (long) pods * snapshot.nodeCount() > MOST_CHECKS
-                ? Optional.of(new EmptiestNodes(snapshot, new PodScheduler(configuration, siblings)))
+                ? Optional.of(
+                        new EmptiestNodes(snapshot, configuration.runner(), new PodScheduler(configuration, siblings)))
                 : Optional.empty();
     }
 

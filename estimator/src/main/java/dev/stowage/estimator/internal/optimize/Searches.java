@@ -18,6 +18,9 @@ final class Searches {
     /** The same where the user has said how many moves are acceptable. */
     private static final double WORTH_LARGER_STEPS = 0.999;
 
+    /** And by this factor too, if one of its steps raises the bill until the next ones are taken. */
+    private static final double WORTH_STEPS_THAT_COST = 0.995;
+
     /** The searches are compared in so many other courses. The best is then repeated in all. */
     private static final int COURSES_TO_COMPARE = 4;
 
@@ -66,7 +69,12 @@ final class Searches {
             return best;
         }
         StepSearch other = run(recipe, otherCourses);
-        return other.cost() < toBeat ? other : best;
+        boolean losesFreedomToStop = savesAtEveryStep(best) && !savesAtEveryStep(other);
+        return other.cost() < (losesFreedomToStop ? WORTH_STEPS_THAT_COST * toBeat : toBeat) ? other : best;
+    }
+
+    private static boolean savesAtEveryStep(StepSearch search) {
+        return search.cluster().steps().forAll(step -> step.savingPerHour().signum() > 0);
     }
 
     /** Up to all nodes at once. There are fewer sizes where each search must play the scheduler. */

@@ -120,7 +120,7 @@ final class SteppedCluster {
         replacement.leaving().forEach(name -> Cordon.put(snapshot, name));
         List<OptimizationStep> taken = new ArrayList<>();
         Vector<Purchase> unbought = replacement.bought();
-        for (Vector<String> left = replacement.leaving(); !left.isEmpty(); ) {
+        for (Vector<String> left = inOrderOfDrains(replacement, moves); !left.isEmpty(); ) {
             Vector<String> batch = left.take(
                     baseline.groupsOf(left).map(this::mostAtOnce).min().get());
             Vector<Assignment> own = movesOff(batch, moves);
@@ -142,6 +142,24 @@ final class SteppedCluster {
             left = left.drop(batch.size());
         }
         return Either.right(taken);
+    }
+
+    /** The scheduler was played in the replacement's order. A packing starts with the nodes that need the fewest purchases. */
+    private Vector<String> inOrderOfDrains(Replacement replacement, Vector<Assignment> moves) {
+        if (!settings.assumesPacked()) {
+            return replacement.leaving();
+        }
+        Set<String> bought = replacement.bought().map(Purchase::name).toJavaSet();
+        Vector<Assignment> toNewNodes = moves.filter(move -> bought.contains(move.node()));
+        return replacement
+                .leaving()
+                .map(name -> Map.entry(
+                        name,
+                        movesOff(Vector.of(name), toNewNodes)
+                                .distinctBy(Assignment::node)
+                                .size()))
+                .sortBy(Map.Entry::getValue)
+                .map(Map.Entry::getKey);
     }
 
     private Vector<Assignment> movesOff(Vector<String> nodes, Vector<Assignment> moves) {
