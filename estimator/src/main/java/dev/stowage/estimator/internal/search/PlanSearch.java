@@ -16,7 +16,8 @@ import dev.stowage.estimator.plan.Expander;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -36,6 +37,8 @@ public final class PlanSearch {
     private final Packer packer;
     private final Filling filling;
     private final Rounds rounds;
+    /** Whether the filters have refused a part of some rearrangement. */
+    private boolean wasRefused;
 
     private PlanSearch(PackingProblem problem, List<Expander> chain) {
         this.problem = problem;
@@ -63,43 +66,64 @@ public final class PlanSearch {
 
     /** The plan's packing. The problem's snapshot is left as it was found. */
     public static Packed acrossGroups(PackingProblem problem) {
-        PlanSearch search = new PlanSearch(problem, problem.settings().expanders());
-        return search.countingEmptyZones(
-                () -> search.balanced(search.chain.isEmpty() ? search.cheapest() : search.byExpanders()));
+        return run(
+                problem,
+                problem.settings().expanders(),
+                search -> search.balanced(search.chain.isEmpty() ? search.cheapest() : search.byExpanders()));
     }
 
     /** The estimate's packing, for a problem with one group: the fewest nodes or, if it has a choice of sizes, the cheapest. */
     static Packed forOneGroup(PackingProblem problem) {
-        PlanSearch search = new PlanSearch(problem, List.of());
-        return search.countingEmptyZones(
-                () -> search.hasOneSize() ? search.fewestNodes() : search.balanced(search.cheapest()));
+        return run(
+                problem,
+                List.of(),
+                search -> search.hasOneSize() ? search.fewestNodes() : search.balanced(search.cheapest()));
+    }
+
+    /**
+     * Karpenter spreads pods over every zone that a pool could use, where the scheduler knows only zones with a node. So
+     * other groups may start a spread in fewer zones. That holds only in the order in which the nodes came, which a
+     * rearrangement changes: if the filters refuse one, the search is tried again with every zone counted.
+     */
+    private static Packed run(PackingProblem problem, List<Expander> chain, Function<PlanSearch, Packed> method) {
+        PlanSearch search = new PlanSearch(problem, chain);
+        List<NodeKind> ofPools = search.oneOfEachSpreadSet(NodeGroup::isNodePool);
+        Packed best = search.besideEmptyNodes(ofPools, method);
+        List<NodeKind> ofAll = search.wasRefused ? search.oneOfEachSpreadSet(group -> true) : ofPools;
+        return ofAll.size() > Math.max(1, ofPools.size())
+                ? best.orBetter(new PlanSearch(problem, chain).besideEmptyNodes(ofAll, method))
+                : best;
     }
 
     private boolean hasOneSize() {
         return problem.groups().size() == 1 && new GroupSizes(problem, problem.kinds()).areUniform();
     }
 
-    /**
-     * Karpenter spreads pods over every zone that a pool could use, where the scheduler knows only zones with a node.
-     * So an empty node stands in each while the search runs. It can only make a spread stricter, so all placements
-     * hold without it. Pods that it alone keeps out, as when a limit forbids its zone, are placed afterwards.
-     */
-    private Packed countingEmptyZones(Supplier<Packed> search) {
+    /** A kind from each set of these groups that takes a pod with a spread. */
+    private List<NodeKind> oneOfEachSpreadSet(Predicate<NodeGroup> groups) {
         List<Integer> spreading = filling.order().stream()
                 .filter(i -> !Topologies.spreadOver(problem.classes().get(i).sample())
                         .isEmpty())
                 .toList();
         Map<Integer, NodeKind> bySet = new TreeMap<>();
         problem.kinds().stream()
-                .filter(kind -> kind.group().isNodePool() && spreading.stream().anyMatch(i -> kind.perNode(i) > 0))
+                .filter(kind -> groups.test(kind.group()) && spreading.stream().anyMatch(i -> kind.perNode(i) > 0))
                 .forEach(kind -> bySet.putIfAbsent(kind.set(), kind));
-        if (bySet.isEmpty()) {
-            return search.get();
+        return List.copyOf(bySet.values());
+    }
+
+    /**
+     * Searches while an empty node of each kind stands in its zone. That can only make a spread stricter, so all placements
+     * hold without it. Pods that it alone keeps out, as when a limit forbids its zone, are placed afterwards.
+     */
+    private Packed besideEmptyNodes(List<NodeKind> kinds, Function<PlanSearch, Packed> method) {
+        if (kinds.isEmpty()) {
+            return method.apply(this);
         }
         Packed strict = problem.snapshot().tryOut(() -> {
-            bySet.forEach((set, kind) ->
-                    problem.snapshot().addNodeInfo(kind.offering().template().emptyNode("<empty " + set + ">")));
-            return search.get();
+            kinds.forEach(kind ->
+                    problem.snapshot().addNodeInfo(kind.offering().template().emptyNode("<empty " + kind.set() + ">")));
+            return method.apply(this);
         });
         return problem.leavesPodsOut(strict) ? completing(() -> packer.adopt(strict)) : strict;
     }
@@ -224,7 +248,13 @@ public final class PlanSearch {
         MixSearch.Effort effort = isTight() ? MixSearch.Effort.THOROUGH : MixSearch.Effort.QUICK;
         List<NodeLoad> nodes =
                 now.withPartners(now.loose().isEmpty() ? List.of() : MixSearch.improve(now.mix(), now.loose(), effort));
-        return now.mix().costOf(nodes) < packed.cost() ? packed.orBetter(realised(now, nodes)) : packed;
+        long promised = now.mix().costOf(nodes);
+        if (promised >= packed.cost()) {
+            return packed;
+        }
+        Packed real = realised(now, nodes);
+        wasRefused |= real.cost() > promised || real.placed() < packed.placed();
+        return packed.orBetter(real);
     }
 
     private Packed balanced(Packed packed) {
