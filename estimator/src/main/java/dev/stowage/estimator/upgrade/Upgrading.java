@@ -188,7 +188,7 @@ final class Upgrading {
             if (recovered.refusalOf(pod).isPresent()) {
                 old.blockers.add(refusal);
             } else {
-                Vector<PodInfo> own = away.filter(other -> budgets.share(other, pod));
+                Vector<PodInfo> own = away.filter(other -> budgets.share(pod, other));
                 own.forEach(awaited::add);
                 old.blockers.add(new Obstacle(
                         refusal.reason(),
