@@ -4,13 +4,8 @@ import dev.stowage.estimator.drain.Drain;
 import dev.stowage.estimator.drain.Drainer;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.snapshot.input.Cluster;
-import java.io.ByteArrayInputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -39,28 +34,14 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @SuppressWarnings("InlineFormatString") // The objects read better apart from the loop.
 public class DrainBenchmark {
-    private static final int PODS_PER_NODE = 30;
     private static final int POOLS = 4;
     private static final int APPS_PER_SLOT = 5;
 
     private static final String NODE = """
             {"apiVersion":"v1","kind":"Node","metadata":{"name":"node-%1$d","labels":{"kubernetes.io/hostname":"node-%1$d",\
             "topology.kubernetes.io/zone":"zone-%2$d","eks.amazonaws.com/nodegroup":"pool-%3$d"}},\
-            "status":{"allocatable":{"cpu":"15","memory":"60Gi","pods":"110"}}},""";
-    private static final String POD = """
-            {"apiVersion":"v1","kind":"Pod","metadata":{"name":"%1$s-%2$d","labels":{"app":"%1$s"},\
-            "ownerReferences":[{"kind":"ReplicaSet","name":"%1$s","controller":true}]},"spec":{%5$s"nodeName":"node-%2$d",\
-            "nodeSelector":{"eks.amazonaws.com/nodegroup":"pool-%3$d"},\
-            "containers":[{"name":"main","resources":{"requests":{"cpu":"%4$dm","memory":"1Gi"}}}]}},""";
-    private static final String APART = """
-            "affinity":{"podAntiAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":\
-            [{"topologyKey":"kubernetes.io/hostname","labelSelector":{"matchLabels":{"app":"%s"}}}]}},""";
-    private static final String SPREAD = """
-            "topologySpreadConstraints":[{"topologyKey":"topology.kubernetes.io/zone","maxSkew":2,\
-            "whenUnsatisfiable":"DoNotSchedule","labelSelector":{"matchLabels":{"app":"%s"}}}],""";
-    private static final String BUDGET = """
-            {"apiVersion":"policy/v1","kind":"PodDisruptionBudget","metadata":{"name":"%1$s"},\
-            "spec":{"maxUnavailable":"50%%","selector":{"matchLabels":{"app":"%1$s"}}}},""";
+            "status":{"allocatable":{"cpu":"15","memory":"60Gi","pods":"110"}}}
+            """;
 
     @Param("5000")
     public int nodes;
@@ -69,28 +50,23 @@ public class DrainBenchmark {
 
     @Setup
     public void generate() {
-        StringBuilder items = new StringBuilder("{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[");
-        Set<String> budgets = new TreeSet<>();
+        RunningApps apps = new RunningApps();
         for (int node = 0; node < nodes; node++) {
             int pool = node * POOLS / nodes;
             int size = node % APPS_PER_SLOT;
-            items.append(String.format(Locale.ROOT, NODE, node, node % 3, pool));
-            for (int slot = 0; slot < PODS_PER_NODE; slot++) {
-                String app = "app-" + pool + "-" + size + "-" + slot;
-                String rule = slot % 10 == 0 ? APART.formatted(app) : slot % 10 == 1 ? SPREAD.formatted(app) : "";
-                items.append(
-                        String.format(Locale.ROOT, POD, app, node, pool, 150 + 75 * size + 5 * (slot % 15 - 7), rule));
-                if (slot % 10 == 2) {
-                    budgets.add(BUDGET.formatted(app));
-                }
+            String inPool = "\"nodeSelector\":{\"eks.amazonaws.com/nodegroup\":\"pool-" + pool + "\"},";
+            apps.add(String.format(Locale.ROOT, NODE, node, node % 3, pool));
+            for (int slot = 0; slot < RunningApps.PODS_PER_NODE; slot++) {
+                apps.addPod(
+                        "app-" + pool + "-" + size + "-" + slot,
+                        node,
+                        slot,
+                        150 + 75 * size + 5 * (slot % 15 - 7),
+                        1024,
+                        inPool);
             }
         }
-        budgets.forEach(items::append);
-        items.setLength(items.length() - 1);
-        cluster = Cluster.loader()
-                .read(
-                        List.of(Path.of("-")),
-                        new ByteArrayInputStream(items.append("]}").toString().getBytes(StandardCharsets.UTF_8)));
+        cluster = apps.load("\"50%\"");
     }
 
     @Benchmark

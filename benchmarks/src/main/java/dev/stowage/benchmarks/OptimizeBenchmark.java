@@ -4,9 +4,6 @@ import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.optimize.Optimization;
 import dev.stowage.estimator.optimize.Optimizer;
 import dev.stowage.snapshot.input.Cluster;
-import java.io.ByteArrayInputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -37,7 +34,6 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @SuppressWarnings("InlineFormatString") // The objects read better apart from the loop.
 public class OptimizeBenchmark {
-    private static final int PODS_PER_NODE = 30;
     private static final int PODS_PER_APP = 100;
     private static final int SIZES = 5;
 
@@ -54,21 +50,6 @@ public class OptimizeBenchmark {
             "karpenter.sh/nodepool":"pool","karpenter.sh/capacity-type":"on-demand","karpenter.sh/initialized":"true"}},\
             "status":{"allocatable":{"cpu":"15890m","memory":"57691Mi","pods":"234"}}}
             """;
-    private static final String POD = """
-            {"apiVersion":"v1","kind":"Pod","metadata":{"name":"%1$s-%2$d","labels":{"app":"%1$s"},\
-            "ownerReferences":[{"kind":"ReplicaSet","name":"%1$s","controller":true}]},"spec":{%5$s"nodeName":"node-%2$d",\
-            "containers":[{"name":"main","resources":{"requests":{"cpu":"%3$dm","memory":"%4$dMi"}}}]}}
-            """;
-    private static final String APART = """
-            "affinity":{"podAntiAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":\
-            [{"topologyKey":"kubernetes.io/hostname","labelSelector":{"matchLabels":{"app":"%s"}}}]}},""";
-    private static final String SPREAD = """
-            "topologySpreadConstraints":[{"topologyKey":"topology.kubernetes.io/zone","maxSkew":2,\
-            "whenUnsatisfiable":"DoNotSchedule","labelSelector":{"matchLabels":{"app":"%s"}}}],""";
-    private static final String BUDGET = """
-            {"apiVersion":"policy/v1","kind":"PodDisruptionBudget","metadata":{"name":"%1$s"},\
-            "spec":{"maxUnavailable":1,"selector":{"matchLabels":{"app":"%1$s"}}}}
-            """;
 
     @Param({"500", "5000"})
     public int nodes;
@@ -77,25 +58,18 @@ public class OptimizeBenchmark {
 
     @Setup
     public void generate() {
-        StringBuilder objects = new StringBuilder(POOL);
+        RunningApps apps = new RunningApps();
+        apps.add(POOL);
         for (int node = 0; node < nodes; node++) {
             int size = node % SIZES;
             int team = node / (SIZES * PODS_PER_APP);
-            objects.append(String.format(Locale.ROOT, NODE, node, 'a' + node % 3));
-            for (int slot = 0; slot < PODS_PER_NODE; slot++) {
-                String app = "app-" + team + "-" + size + "-" + slot;
-                String rule = slot % 10 == 0 ? APART.formatted(app) : slot % 10 == 1 ? SPREAD.formatted(app) : "";
+            apps.add(String.format(Locale.ROOT, NODE, node, 'a' + node % 3));
+            for (int slot = 0; slot < RunningApps.PODS_PER_NODE; slot++) {
                 int milliCpu = (160 + 80 * size) * (1 + slot % 3) / 2;
-                objects.append(String.format(Locale.ROOT, POD, app, node, milliCpu, 256 << (slot % 4), rule));
-                if (slot % 10 == 2 && node % (SIZES * PODS_PER_APP) < SIZES) {
-                    objects.append(BUDGET.formatted(app));
-                }
+                apps.addPod("app-" + team + "-" + size + "-" + slot, node, slot, milliCpu, 256 << (slot % 4), "");
             }
         }
-        cluster = Cluster.loader()
-                .read(
-                        List.of(Path.of("-")),
-                        new ByteArrayInputStream(objects.toString().getBytes(StandardCharsets.UTF_8)));
+        cluster = apps.load("1");
     }
 
     @Benchmark
