@@ -113,7 +113,7 @@ class SimulateCommandTest {
                 .out();
         assertThat(page).contains("1 node added", "&lt;b&gt;g").doesNotContain("<b>g");
         // One node for the whole width, and one pod for the first half of it.
-        assertThat(page).contains("M48 210H48V10H1016V210Z", "M48 120H48V10H532V120H1016V120Z");
+        assertThat(page).contains("M64 210H64V10H1016V210Z", "M64 120H64V10H540V120H1016V120Z");
     }
 
     @ParameterizedTest
