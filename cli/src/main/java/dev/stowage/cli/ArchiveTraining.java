@@ -24,7 +24,7 @@ final class ArchiveTraining {
         String karpenter = examples.resolve("karpenter") + "/";
         return List.of(
                 run("estimate", examples.resolve("gpu").toString(), "-"),
-                run("optimize", examples.resolve("oversized").toString()),
+                run("optimize", examples.resolve("oversized").toString(), "--group", "batch"),
                 run(
                         "plan",
                         karpenter + "cluster.yaml",
