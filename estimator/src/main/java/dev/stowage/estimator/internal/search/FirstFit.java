@@ -31,6 +31,8 @@ final class FirstFit {
         AFTER_EACH_POD
     }
 
+    private record Prediction(Comparator<PodOrderer.Size> order, int nodes) {}
+
     private final PackingProblem problem;
     private final Packer packer;
     private final List<NodeKind> kinds;
@@ -89,29 +91,41 @@ final class FirstFit {
         return requireNonNull(best);
     }
 
-    /** A dry run ranks the orders. If the filters bear out its figure for the first, the sums are all that matters, and the rest cannot win. */
+    /**
+     * Tries first the order that a dry run favours. If the filters bear out its count, the other orders are passed over. That is
+     * a guess, not a proof: a rule which the sums miss could, by luck, make one of them better.
+     */
     private void attemptTheBestOf(List<Comparator<PodOrderer.Size>> orders) {
-        NodeKind kind = kinds.get(0);
-        if (packer.newNodes().size() == 0
-                && placeable.stream()
-                        .allMatch(i -> kind.perNode(i) > 0
-                                && !group.mindsZone(i)
-                                && problem.backlog().roomOnExisting(i) == 0)) {
-            Comparator<PodOrderer.Size> favourite = orders.get(0);
-            int fewest = Integer.MAX_VALUE;
-            Set<List<Integer>> run = new HashSet<>();
-            for (int i = 0; i < orders.size() && fewest > fewestNodes; i++) {
-                List<Integer> order = inOrder(orders.get(i));
-                int nodes = run.add(order) ? DryRun.nodes(order, packer::waiting, kind, problem.dimensions()) : fewest;
-                favourite = nodes < fewest ? orders.get(i) : favourite;
-                fewest = Math.min(fewest, nodes);
-            }
-            attempt(favourite, Retry.AFTER_EACH_PASS);
-            if (!leavesPodsOut() && requireNonNull(best).nodes() == fewest) {
+        if (suitsADryRun()) {
+            Prediction favourite = favouriteOf(orders);
+            attempt(favourite.order(), Retry.AFTER_EACH_PASS);
+            if (!leavesPodsOut() && requireNonNull(best).nodes() == favourite.nodes()) {
                 return;
             }
         }
         orders.forEach(order -> attempt(order, Retry.AFTER_EACH_PASS));
+    }
+
+    /** A dry run starts from no nodes, and knows of one kind, no zones and no existing nodes. */
+    private boolean suitsADryRun() {
+        return packer.newNodes().size() == 0
+                && placeable.stream()
+                        .allMatch(i -> kinds.get(0).perNode(i) > 0
+                                && !group.mindsZone(i)
+                                && problem.backlog().roomOnExisting(i) == 0);
+    }
+
+    private Prediction favouriteOf(List<Comparator<PodOrderer.Size>> orders) {
+        Prediction favourite = new Prediction(orders.get(0), Integer.MAX_VALUE);
+        Set<List<Integer>> seen = new HashSet<>();
+        for (int i = 0; i < orders.size() && favourite.nodes() > fewestNodes; i++) {
+            List<Integer> classes = inOrder(orders.get(i));
+            if (seen.add(classes)) {
+                int nodes = DryRun.nodes(classes, packer::waiting, kinds.get(0), problem.dimensions());
+                favourite = nodes < favourite.nodes() ? new Prediction(orders.get(i), nodes) : favourite;
+            }
+        }
+        return favourite;
     }
 
     private List<Integer> inOrder(Comparator<PodOrderer.Size> comparator) {
