@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -86,8 +87,8 @@ public final class ClusterSnapshot implements SnapshotView {
         if (!node.slices().isEmpty()) {
             dra = dra.withNodeSlices(node.name(), node.slices());
         }
-        for (PodInfo pod : node.pods()) {
-            dra = pod.claims().isEmpty() ? dra : dra.withPod(pod.key(), pod.claims());
+        for (PodInfo pod : node.podsWithClaims()) {
+            dra = dra.withPod(pod.key(), pod.claims());
         }
         store.setObjects(store.objects().withDra(dra));
         store.put(node.withSlices(dra.slicesOn(node.name())));
@@ -119,13 +120,33 @@ public final class ClusterSnapshot implements SnapshotView {
 
     /** Puts a pod on a node, whether it fits or not, and ends its nomination. The caller sees to it that the pod is on no node yet. */
     public void forceAddPod(PodInfo pod, String nodeName) {
-        NodeInfo node = nodeInfo(nodeName);
-        if (!pod.claims().isEmpty() || pod.state().nominatedNode() != null) {
-            store.setObjects(
-                    objects().withoutNomination(pod).withDra(objects().dra().withPod(pod.key(), pod.claims())));
+        put(nodeInfo(nodeName).withPod(pod), List.of(pod));
+    }
+
+    /**
+     * As {@link #forceAddPod} for each pod in turn, or for none, and says which. There must be at least one.
+     *
+     * @param takesTheLast decides, from the node as it would be with all the pods but the last
+     */
+    public boolean addPodsIf(List<PodInfo> pods, String nodeName, Predicate<NodeInfo> takesTheLast) {
+        NodeInfo node = nodeInfo(nodeName).withPods(pods.subList(0, pods.size() - 1));
+        boolean takesAll = takesTheLast.test(node);
+        if (takesAll) {
+            put(node.withPod(pods.get(pods.size() - 1)), pods);
         }
-        store.put(node.withPod(pod));
-        indexes.note(pod, node.spec(), 1);
+        return takesAll;
+    }
+
+    private void put(NodeInfo node, List<PodInfo> newcomers) {
+        store.put(node);
+        for (int i = 0; i < newcomers.size(); i++) {
+            PodInfo pod = newcomers.get(i);
+            if (!pod.claims().isEmpty() || pod.state().nominatedNode() != null) {
+                store.setObjects(
+                        objects().withoutNomination(pod).withDra(objects().dra().withPod(pod.key(), pod.claims())));
+            }
+            indexes.note(pod, node.spec(), 1);
+        }
         trimJournal();
     }
 

@@ -4,7 +4,7 @@ import dev.stowage.snapshot.internal.SharedIndex;
 import io.vavr.Lazy;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +29,8 @@ final class History<E> {
     }
 
     /** Starts from the entries that the source gives, which is asked only if an index is ever needed. */
-    static <E> History<E> startingFrom(Consumer<Consumer<E>> source) {
-        Lazy<Journal<E>> base = Lazy.of(() -> {
-            Journal<E> entries = new Journal<>();
-            source.accept(entry -> entries.append(entry, 1));
-            return entries;
-        });
-        return new History<>(null, base, 0, 0);
+    static <E> History<E> startingFrom(Supplier<Journal<E>> source) {
+        return new History<>(null, Lazy.of(source), 0, 0);
     }
 
     /** With more changes, which nobody writes to any more. */

@@ -1,12 +1,12 @@
 package dev.stowage.snapshot;
 
+import dev.stowage.snapshot.internal.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Journal<E> {
     /** Up to this many entries, reading all is cheaper than a look-up. */
     private static final int SHORT = 8;
+
+    /** So many entries are worth another thread. */
+    private static final int BATCH = 4096;
 
     /** Files an entry under a value, or under none. Equal facets share a table. */
     interface Facet<E> {
@@ -33,9 +36,17 @@ final class Journal<E> {
         }
     }
 
-    private final List<E> entries = new ArrayList<>();
+    private final ArrayList<E> entries = new ArrayList<>();
     private final BitSet removals = new BitSet();
     private final Map<Facet<E>, Table> tables = new HashMap<>();
+
+    /** Additions of the entries of these parts, in order. */
+    static <E> Journal<E> of(List<List<E>> parts) {
+        Journal<E> journal = new Journal<>();
+        journal.entries.ensureCapacity(parts.stream().mapToInt(List::size).sum());
+        parts.forEach(journal.entries::addAll);
+        return journal;
+    }
 
     int size() {
         return entries.size();
@@ -98,13 +109,17 @@ final class Journal<E> {
         for (Lookup<E> lookup : lookups) {
             List<Positions> found =
                     tables.computeIfAbsent(lookup.facet(), Table::new).get(lookup.values());
-            int count = found.stream()
-                    .mapToInt(positions -> positions.count(from, to))
-                    .sum();
+            int count = 0;
+            for (Positions positions : found) {
+                count += positions.count(from, to);
+            }
             if (count < fewest) {
                 best = found;
                 fewest = count;
             }
+        }
+        if (fewest == 0) {
+            return new int[0];
         }
         return best.size() == 1
                 ? best.get(0).between(from, to)
@@ -124,13 +139,40 @@ final class Journal<E> {
         }
 
         List<Positions> get(List<String> values) {
-            for (; filed < size(); filed++) {
-                String value = facet.of(entries.get(filed));
-                if (value != null) {
-                    byValue.computeIfAbsent(value, unused -> new Positions()).add(filed);
+            if (size() - filed > BATCH) {
+                fileInParallel();
+            }
+            file(filed, size(), byValue);
+            filed = size();
+            List<Positions> found = new ArrayList<>(values.size());
+            for (String value : values) {
+                Positions positions = byValue.get(value);
+                if (positions != null) {
+                    found.add(positions);
                 }
             }
-            return values.stream().map(byValue::get).filter(Objects::nonNull).toList();
+            return found;
+        }
+
+        private void fileInParallel() {
+            int share = Math.max(BATCH, (size() - filed) / Parallel.threads() + 1);
+            List<Integer> starts = IntStream.iterate(filed, start -> start < size(), start -> start + share)
+                    .boxed()
+                    .toList();
+            Parallel.map(starts, start -> file(start, Math.min(size(), start + share), new HashMap<>()))
+                    .forEach(part ->
+                            part.forEach((value, positions) -> byValue.merge(value, positions, Positions::addAll)));
+            filed = size();
+        }
+
+        private Map<String, Positions> file(int from, int to, Map<String, Positions> table) {
+            for (int position = from; position < to; position++) {
+                String value = facet.of(entries.get(position));
+                if (value != null) {
+                    table.computeIfAbsent(value, unused -> new Positions()).add(position);
+                }
+            }
+            return table;
         }
 
         void shrinkTo(int size) {
@@ -153,6 +195,13 @@ final class Journal<E> {
                 positions = Arrays.copyOf(positions, 2 * size);
             }
             positions[size++] = position;
+        }
+
+        Positions addAll(Positions later) {
+            positions = Arrays.copyOf(positions, size + later.size);
+            System.arraycopy(later.positions, 0, positions, size, later.size);
+            size += later.size;
+            return this;
         }
 
         /** Returns whether any are left. */

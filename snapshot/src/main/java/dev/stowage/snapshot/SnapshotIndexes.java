@@ -1,8 +1,11 @@
 package dev.stowage.snapshot;
 
+import dev.stowage.snapshot.internal.Parallel;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.PodInfo;
+import io.vavr.collection.Seq;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A snapshot's pod and node indexes, kept in step with its forks. */
@@ -11,11 +14,24 @@ final class SnapshotIndexes {
     record Frozen(History<PlacedPod> pods, History<NodeSpec> nodes) {
         static Frozen startingFrom(List<NodeInfo> nodes) {
             return new Frozen(
-                    History.startingFrom(sink -> nodes.forEach(node ->
-                            node.pods().forEach(pod -> sink.accept(new PlacedPod(pod, node.spec()))))),
-                    History.startingFrom(sink -> nodes.forEach(node -> sink.accept(node.spec()))));
+                    History.startingFrom(
+                            () -> Journal.of(Parallel.map(Parallel.batches(nodes, NODES_AT_A_TIME), Frozen::podsOn))),
+                    History.startingFrom(() -> Journal.of(
+                            List.of(nodes.stream().map(NodeInfo::spec).toList()))));
+        }
+
+        private static List<PlacedPod> podsOn(List<NodeInfo> nodes) {
+            List<PlacedPod> placed = new ArrayList<>();
+            for (NodeInfo node : nodes) {
+                for (Seq<PodInfo> rest = node.pods(); !rest.isEmpty(); rest = rest.tail()) {
+                    placed.add(new PlacedPod(rest.head(), node.spec()));
+                }
+            }
+            return placed;
         }
     }
+
+    private static final int NODES_AT_A_TIME = 256;
 
     private final Indexes<PlacedPod> pods;
     private final Indexes<NodeSpec> nodes;

@@ -65,8 +65,9 @@ public final class LayeredMap<K, V> extends AbstractMap<K, V> {
 
     @Override
     public @Nullable V put(K key, V value) {
-        V before = get(key);
-        own.put(key, value);
+        V before = shared.isEmpty() ? null : get(key);
+        V ownBefore = own.put(key, value);
+        before = before == null ? ownBefore : before;
         size += before == null ? 1 : 0;
         return before;
     }

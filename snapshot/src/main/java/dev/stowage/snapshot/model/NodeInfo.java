@@ -2,6 +2,8 @@ package dev.stowage.snapshot.model;
 
 import dev.stowage.snapshot.devices.SliceInfo;
 import io.vavr.collection.Seq;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,7 @@ public final class NodeInfo {
     private final NodeSpec spec;
     private final List<SliceInfo> slices;
     private final io.vavr.collection.List<PodInfo> pods;
+    private final boolean hasClaims;
     private final Resources requested;
     private final long nonZeroMilliCpu;
     private final long nonZeroMemory;
@@ -24,12 +27,14 @@ public final class NodeInfo {
             NodeSpec spec,
             List<SliceInfo> slices,
             io.vavr.collection.List<PodInfo> pods,
+            boolean hasClaims,
             Resources requested,
             long nonZeroMilliCpu,
             long nonZeroMemory) {
         this.spec = spec;
         this.slices = slices;
         this.pods = pods;
+        this.hasClaims = hasClaims;
         this.requested = requested;
         this.nonZeroMilliCpu = nonZeroMilliCpu;
         this.nonZeroMemory = nonZeroMemory;
@@ -40,16 +45,14 @@ public final class NodeInfo {
 
     /** A node with no pods and no devices. */
     public static NodeInfo of(NodeSpec spec) {
-        return new NodeInfo(spec, List.of(), io.vavr.collection.List.empty(), Resources.NONE, 0, 0);
+        return new NodeInfo(spec, List.of(), io.vavr.collection.List.empty(), false, Resources.NONE, 0, 0);
     }
 
     /** A node whose {@link #pods} are these, in this order. */
     public static NodeInfo of(NodeSpec spec, List<PodInfo> pods) {
-        NodeInfo node = of(spec);
-        for (int i = pods.size() - 1; i >= 0; i--) {
-            node = node.withPod(pods.get(i));
-        }
-        return node;
+        List<PodInfo> inOrderOfArrival = new ArrayList<>(pods);
+        Collections.reverse(inOrderOfArrival);
+        return of(spec).withPods(inOrderOfArrival);
     }
 
     public String name() {
@@ -71,6 +74,11 @@ public final class NodeInfo {
     /** The pods, the last one added first. */
     public Seq<PodInfo> pods() {
         return pods;
+    }
+
+    /** The {@link #pods} that have resource claims. It takes no time on a node that has none. */
+    public Seq<PodInfo> podsWithClaims() {
+        return hasClaims ? pods.filter(pod -> !pod.claims().isEmpty()) : io.vavr.collection.List.empty();
     }
 
     public Optional<PodInfo> pod(ObjectKey key) {
@@ -113,14 +121,39 @@ public final class NodeInfo {
     }
 
     public NodeInfo withPod(PodInfo pod) {
+        return with(pods.prepend(pod), pod, 1);
+    }
+
+    /** With these pods, added one after another. Replicas that follow each other are summed together. */
+    public NodeInfo withPods(List<PodInfo> more) {
+        NodeInfo node = this;
+        io.vavr.collection.List<PodInfo> all = pods;
+        for (int start = 0, end = 0; start < more.size(); start = end) {
+            PodInfo first = more.get(start);
+            for (; end < more.size() && weighAlike(first, more.get(end)); end++) {
+                all = all.prepend(more.get(end));
+            }
+            node = node.with(all, first, end - start);
+        }
+        return node;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Replicas share these parts, and to miss some is harmless.
+    private static boolean weighAlike(PodInfo a, PodInfo b) {
+        return a.shape() == b.shape() && a.state() == b.state() && a.claims() == b.claims();
+    }
+
+    /** With all these pods, among which so many like this one are new. */
+    private NodeInfo with(io.vavr.collection.List<PodInfo> all, PodInfo pod, int count) {
         Resources nonZero = pod.shape().nonZeroRequests();
         return new NodeInfo(
                 spec,
                 slices,
-                pods.prepend(pod),
-                requested.plus(pod.held()),
-                nonZeroMilliCpu + nonZero.milliCpu(),
-                nonZeroMemory + nonZero.memory());
+                all,
+                hasClaims || !pod.claims().isEmpty(),
+                requested.plus(pod.held(), count),
+                nonZeroMilliCpu + count * nonZero.milliCpu(),
+                nonZeroMemory + count * nonZero.memory());
     }
 
     public NodeInfo withoutPod(ObjectKey key) {
@@ -129,11 +162,11 @@ public final class NodeInfo {
     }
 
     public NodeInfo withSpec(NodeSpec changed) {
-        return new NodeInfo(changed, slices, pods, requested, nonZeroMilliCpu, nonZeroMemory);
+        return new NodeInfo(changed, slices, pods, hasClaims, requested, nonZeroMilliCpu, nonZeroMemory);
     }
 
     public NodeInfo withSlices(List<SliceInfo> changed) {
-        return new NodeInfo(spec, List.copyOf(changed), pods, requested, nonZeroMilliCpu, nonZeroMemory);
+        return new NodeInfo(spec, List.copyOf(changed), pods, hasClaims, requested, nonZeroMilliCpu, nonZeroMemory);
     }
 
     /** Equal when spec, slices and pods are, whatever the order in which the pods came. */

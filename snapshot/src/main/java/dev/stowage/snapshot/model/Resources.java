@@ -102,13 +102,20 @@ public final class Resources {
 
     /** The sum, which stops at the largest {@code long} so that an absurd request cannot wrap round and fit. */
     public Resources plus(Resources other) {
+        return plus(other, 1);
+    }
+
+    /** As {@link #plus(Resources)}, so many times over. */
+    Resources plus(Resources other, int times) {
         long[] sums = new long[amounts.length];
         for (int i = 0; i < sums.length; i++) {
-            sums[i] = i < COMMON.length ? saturatedSum(amounts[i], other.amounts[i]) : amounts[i];
+            sums[i] = i < COMMON.length
+                    ? saturatedSum(amounts[i], saturatedProduct(other.amounts[i], times))
+                    : amounts[i];
         }
         Resources sum = new Resources(names, sums);
         for (int i = COMMON.length; i < other.names.length; i++) {
-            sum = sum.addInPlace(other.names[i], other.amounts[i], COMMON.length);
+            sum = sum.addInPlace(other.names[i], saturatedProduct(other.amounts[i], times), COMMON.length);
         }
         return sum;
     }
@@ -165,6 +172,10 @@ public final class Resources {
             }
         }
         return -1;
+    }
+
+    private static long saturatedProduct(long amount, int times) {
+        return times > 1 && amount > Long.MAX_VALUE / times ? Long.MAX_VALUE : amount * times;
     }
 
     private static long saturatedSum(long a, long b) {

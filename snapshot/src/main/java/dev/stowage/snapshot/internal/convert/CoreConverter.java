@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Converts pods and nodes, with the API server's defaults. Equal parts are shared. Safe for several threads. */
@@ -70,8 +69,8 @@ public final class CoreConverter {
     }
 
     /** Converts as {@link #pod(Pod)} does, but faster where replicas follow each other. For one thread, and pods that do not change meanwhile. */
-    public Function<Pod, PodInfo> podsInARow() {
-        return new PodConverter(interner, AdmittedResources.NONE, version)::convert;
+    public PodConverter podsInARow() {
+        return new PodConverter(interner, AdmittedResources.NONE, version);
     }
 
     /** The node's CSI drivers are left empty, since its CSINode is another object. */

@@ -1,10 +1,9 @@
 package dev.stowage.snapshot.internal.convert;
 
 import dev.stowage.snapshot.model.Labels;
-import dev.stowage.snapshot.model.Owner;
-import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -14,18 +13,8 @@ public final class Interner {
     private static final int SMALL_CAPACITY = 1 << 11;
     private static final int LONG_ANNOTATION = 512;
 
-    /** An owner, with the labels of one of its pods. The others most often have the same. */
-    record Family(String apiVersion, Owner owner, Labels labels) {
-        boolean isOf(OwnerReference reference) {
-            return owner.name().equals(reference.getName())
-                    && owner.kind().equals(reference.getKind())
-                    && apiVersion.equals(Fields.text(reference.getApiVersion()));
-        }
-    }
-
-    private final Map<String, Family> familiesByName = new ConcurrentHashMap<>();
     private final Map<Object, Object> values = new ConcurrentHashMap<>();
-    private final Map<Map<String, String>, Labels> labels = new ConcurrentHashMap<>();
+    private final Map<Set<String>, Labels> labelsByKeys = new ConcurrentHashMap<>();
 
     private final int capacity;
 
@@ -51,26 +40,13 @@ public final class Interner {
         if (entries == null || entries.isEmpty()) {
             return Labels.NONE;
         }
-        Labels known = labels.get(entries);
-        if (known != null) {
-            return known;
+        Labels like = labelsByKeys.get(entries.keySet());
+        if (like == null) {
+            Map<String, String> blank = new HashMap<>();
+            entries.keySet().forEach(key -> blank.put(intern(key), ""));
+            like = remember(labelsByKeys, blank.keySet(), Labels.of(blank));
         }
-        Map<String, String> shared = new HashMap<>();
-        entries.forEach((key, value) -> shared.put(intern(key), intern(Fields.text(value))));
-        return remember(labels, Map.copyOf(shared), Labels.of(shared));
-    }
-
-    /** One look-up by name costs less than one for the owner and another for the labels. */
-    Family family(OwnerReference reference, @Nullable Map<String, String> labelsOfAPod) {
-        String name = Fields.text(reference.getName());
-        Family known = familiesByName.get(name);
-        if (known != null && known.isOf(reference)) {
-            return known;
-        }
-        Family family = new Family(
-                Fields.text(reference.getApiVersion()), intern(Metadata.owner(reference)), labels(labelsOfAPod));
-        remember(familiesByName, name, family);
-        return family;
+        return intern(like.withValues(key -> intern(Fields.text(entries.get(key)))));
     }
 
     /** Leaves out the long ones. */

@@ -74,9 +74,11 @@ public final class PlacementRules {
 
     /** For a pod with these labels in this namespace. */
     static PodRules podRules(PodSpec spec, String namespace, Labels labels) {
-        return spec.getAffinity() == null && Fields.isEmpty(spec.getTopologySpreadConstraints())
-                ? PodRules.NONE
-                : new PlacementRules(namespace, labels).podRules(spec);
+        return hasRules(spec) ? new PlacementRules(namespace, labels).podRules(spec) : PodRules.NONE;
+    }
+
+    static boolean hasRules(PodSpec spec) {
+        return spec.getAffinity() != null || !Fields.isEmpty(spec.getTopologySpreadConstraints());
     }
 
     private PodRules podRules(PodSpec spec) {

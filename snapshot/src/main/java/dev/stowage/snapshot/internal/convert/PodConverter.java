@@ -1,11 +1,12 @@
 package dev.stowage.snapshot.internal.convert;
 
 import dev.stowage.snapshot.devices.PodClaim;
+import dev.stowage.snapshot.internal.convert.Families.Family;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.KubernetesVersion;
-import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
+import dev.stowage.snapshot.model.PodRules;
 import dev.stowage.snapshot.model.PodShape;
 import dev.stowage.snapshot.model.PodState;
 import dev.stowage.snapshot.model.PodVolume;
@@ -16,34 +17,32 @@ import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodResourceClaim;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts pods one after another, on one thread. Lists hold replicas side by side, so each part of a pod is first
- * compared with that of the pod before, and then with that of its owner's last pod. Both cost far less than a conversion.
+ * Converts pods one after another, on one thread. Each part of a pod is first compared with that of its owner's last pod,
+ * or of the pod before, which costs far less than a conversion.
  */
-final class PodConverter {
+public final class PodConverter {
     private static final PodStatus NO_STATUS = new PodStatus();
 
-    /** Each holds on to a pod's large fabric8 form. */
-    private static final int OWNERS = 256;
-
-    /** Unlike the interned shape, the built one shares its parts with the requests, so the next is quick to compare with it. */
-    private record Shaped(PodRequests requests, PodShape built, PodShape interned) {}
+    /** A converted spec, with the words that its requests and the rest of it were made from. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record Shaped(
+            @Nullable Object[] ofRequests,
+            PodRequests requests,
+            @Nullable Object[] ofTheRest,
+            PodShape shape) {}
 
     private final Interner interner;
     private final AdmittedResources admitted;
     private final KubernetesVersion version;
-    private final Map<String, Shaped> lastByOwner = new HashMap<>();
+    private final Families families = new Families();
+    private final Spelling spelling = new Spelling();
 
     // The parts of the pod before.
-    private String namespace = "default";
-    private Labels labels = Labels.NONE;
-    private Interner.@Nullable Family family;
     private @Nullable Shaped shaped;
     private PodState state = PodState.PLANNED;
 
@@ -53,72 +52,74 @@ final class PodConverter {
         this.admitted = admitted;
     }
 
-    PodInfo convert(Pod pod) {
+    /** A reader that fetches what this converter will need. */
+    public ReadAhead newReadAhead() {
+        return new ReadAhead(families);
+    }
+
+    public PodInfo convert(Pod pod) {
         ObjectMeta metadata = Metadata.of(pod);
         String name = Metadata.name(pod);
         PodSpec spec = Fields.required("spec", pod.getSpec());
         PodStatus status = Objects.requireNonNullElse(pod.getStatus(), NO_STATUS);
-        namespace = shared(Fields.text(metadata.getNamespace(), "default"), namespace);
-        OwnerReference reference = Metadata.controllerReference(metadata);
-        if (reference == null) {
-            family = null;
-        } else if (family == null || !family.isOf(reference)) {
-            family = interner.family(reference, metadata.getLabels());
-            labels = family.labels();
-        }
-        labels = labelsOf(Fields.map(metadata.getLabels()));
-        Shaped own;
+        Family family = familyOf(metadata);
         List<PodVolume> volumes;
         try {
-            own = shape(spec, family == null ? "" : family.owner().name());
+            shaped = shape(spec, family);
             volumes = PodVolumes.of(spec);
         } catch (InputException problem) {
             throw problem.inField("spec");
         }
-        state = shared(state(pod, status, own.requests()), state);
+        family.shaped = shaped;
+        PodState own = state(pod, status, shaped.requests());
+        state = own.equals(state) ? state : interner.intern(own);
         return new PodInfo(
-                new ObjectKey(namespace, nearby(name)),
-                labels,
+                new ObjectKey(family.namespace, spelling.nearby(name)),
+                family.labels,
                 interner.annotations(metadata.getAnnotations()),
-                family == null ? null : family.owner(),
+                family.owner,
                 Fields.text(metadata.getCreationTimestamp()),
-                own.interned(),
+                shaped.shape(),
                 volumes,
                 claims(spec, status),
                 state);
     }
 
-    private Shaped shape(PodSpec spec, String owner) {
-        Shaped like = shaped;
-        if (like == null || !like.requests().areAlsoThoseOf(spec)) {
-            like = lastByOwner.get(owner);
-            like = like != null && like.requests().areAlsoThoseOf(spec) ? like : null;
+    /** The pod's family, which now has its namespace, owner and labels. */
+    private Family familyOf(ObjectMeta metadata) {
+        OwnerReference owner = Metadata.controllerReference(metadata);
+        Family family = families.findOrAdd(owner == null ? "" : Fields.text(owner.getName()));
+        spelling.expect(family.words).word(owner == null ? null : Fields.text(owner.getName()));
+        if (owner != null) {
+            spelling.word(owner.getApiVersion()).word(owner.getKind());
         }
-        PodRequests requests = like == null ? new PodRequests(spec, admitted, version) : like.requests();
-        PodShape built = PodShapes.of(spec, requests, PlacementRules.podRules(spec, namespace, labels), version);
-        if (like == null || !built.equals(like.built())) {
-            like = new Shaped(requests, built, interner.intern(built));
-            if (lastByOwner.size() == OWNERS) {
-                lastByOwner.clear();
-            }
-            lastByOwner.put(owner, like);
+        spelling.word(metadata.getNamespace()).labels("labels", metadata.getLabels());
+        if (!spelling.isAsExpected()) {
+            family.words = spelling.words();
+            family.namespace = interner.intern(Fields.text(metadata.getNamespace(), "default"));
+            family.owner = owner == null ? null : interner.intern(Metadata.owner(owner));
+            family.labels = interner.labels(metadata.getLabels());
         }
-        shaped = like;
-        return like;
+        return family;
     }
 
-    private Labels labelsOf(Map<String, String> stated) {
-        return labels.areExactly(stated) ? labels : interner.labels(stated);
-    }
-
-    private <T> T shared(T value, @Nullable T before) {
-        return before != null && value.equals(before) ? before : interner.intern(value);
-    }
-
-    /** A copy that lies next to the pod's other values in memory, not among its large fabric8 form. Sorting by name reads it often. */
-    @SuppressWarnings("UnnecessaryStringBuilder") // Concatenation would share the characters.
-    private static String nearby(String name) {
-        return new StringBuilder(name.length()).append(name).toString();
+    private Shaped shape(PodSpec spec, Family family) {
+        Shaped like = family.shaped == null ? shaped : family.shaped;
+        PodRequests.spell(spec, spelling.expect(like == null ? Spelling.UNKNOWN : like.ofRequests()));
+        Shaped same = spelling.isAsExpected() ? like : null;
+        @Nullable Object[] ofRequests = same == null ? spelling.words() : same.ofRequests();
+        PodShapes.spell(
+                spec,
+                family.namespace,
+                family.labels,
+                spelling.expect(same == null ? Spelling.UNKNOWN : same.ofTheRest()));
+        if (same != null && spelling.isAsExpected()) {
+            return same;
+        }
+        PodRequests requests = same == null ? new PodRequests(spec, admitted, version) : same.requests();
+        PodRules rules = PlacementRules.podRules(spec, family.namespace, family.labels);
+        return new Shaped(
+                ofRequests, requests, spelling.words(), interner.intern(PodShapes.of(spec, requests, rules, version)));
     }
 
     private static PodState state(Pod pod, PodStatus status, PodRequests requests) {

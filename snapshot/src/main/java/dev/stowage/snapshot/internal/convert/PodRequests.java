@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts the resources that a pod declares, and those that its status shows it to hold. */
 final class PodRequests {
-    private final PodSpec source;
     private final KubernetesVersion version;
     private final DeclaredResources declared;
     private final Resources total;
@@ -30,7 +29,6 @@ final class PodRequests {
 
     PodRequests(PodSpec spec, AdmittedResources admitted, KubernetesVersion version) {
         this.version = version;
-        source = spec;
         List<DeclaredResources.Container> containers =
                 Fields.each("containers", spec.getContainers(), container -> part(container, Role.MAIN, admitted));
         if (!Fields.isEmpty(spec.getInitContainers())) {
@@ -62,36 +60,32 @@ final class PodRequests {
         return declared;
     }
 
-    /** Whether the spec has the same text as ours in every field that the constructor reads. */
-    boolean areAlsoThoseOf(PodSpec spec) {
-        return areAlike(source.getContainers(), spec.getContainers())
-                && areAlike(source.getInitContainers(), spec.getInitContainers())
-                && areAlike(source.getResources(), spec.getResources())
-                && Quantities.areSpeltAlike(source.getOverhead(), spec.getOverhead())
-                && Objects.equals(source.getPriorityClassName(), spec.getPriorityClassName())
-                && Objects.equals(source.getActiveDeadlineSeconds(), spec.getActiveDeadlineSeconds());
+    /** Adds every field that the constructor reads. */
+    static void spell(PodSpec spec, Spelling spelling) {
+        spell("container", spec.getContainers(), spelling);
+        spell("initContainer", spec.getInitContainers(), spelling);
+        if (spec.getResources() != null) {
+            spell(spec.getResources(), spelling.name("resources"));
+        }
+        spelling.quantities("overhead", spec.getOverhead())
+                .text("priorityClassName", spec.getPriorityClassName())
+                .value("activeDeadlineSeconds", spec.getActiveDeadlineSeconds());
     }
 
-    private static boolean areAlike(@Nullable List<Container> first, @Nullable List<Container> second) {
-        List<Container> ours = Fields.list(first);
-        List<Container> theirs = Fields.list(second);
-        boolean alike = ours.size() == theirs.size();
-        for (int i = 0; alike && i < ours.size(); i++) {
-            Container a = ours.get(i);
-            Container b = theirs.get(i);
-            alike = Objects.equals(a.getName(), b.getName())
-                    && isSidecar(a) == isSidecar(b)
-                    && areAlike(a.getResources(), b.getResources());
+    private static void spell(String field, @Nullable List<Container> containers, Spelling spelling) {
+        for (int i = 0; containers != null && i < containers.size(); i++) {
+            Container container = containers.get(i);
+            if (container != null) {
+                spelling.name(field).word(container.getName()).text("restartPolicy", container.getRestartPolicy());
+                spell(container.getResources(), spelling);
+            }
         }
-        return alike;
     }
 
-    private static boolean areAlike(@Nullable ResourceRequirements first, @Nullable ResourceRequirements second) {
-        if (first == null || second == null) {
-            return first == null && second == null;
+    private static void spell(@Nullable ResourceRequirements resources, Spelling spelling) {
+        if (resources != null) {
+            spelling.quantities("limits", resources.getLimits()).quantities("requests", resources.getRequests());
         }
-        return Quantities.areSpeltAlike(first.getRequests(), second.getRequests())
-                && Quantities.areSpeltAlike(first.getLimits(), second.getLimits());
     }
 
     static boolean isSidecar(Container container) {

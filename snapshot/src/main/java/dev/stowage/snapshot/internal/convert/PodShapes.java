@@ -4,6 +4,7 @@ import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.HostPort;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.KubernetesVersion;
+import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.PodRules;
 import dev.stowage.snapshot.model.PodShape;
 import io.fabric8.kubernetes.api.model.Container;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Converts a pod's spec to its shape. */
 final class PodShapes {
@@ -41,6 +43,50 @@ final class PodShapes {
                 nodeFeatures(spec, containers),
                 unsupported(spec),
                 requests.declared());
+    }
+
+    /** Adds all that {@link #of} and the pod's rules are made from, apart from the requests. */
+    static void spell(PodSpec spec, String namespace, Labels labels, Spelling spelling) {
+        spell("container", spec.getContainers(), spelling);
+        spell("initContainer", spec.getInitContainers(), spelling);
+        for (Volume volume : Fields.list(spec.getVolumes())) {
+            // The name of the service account's volume differs in every pod.
+            spelling.text("localVolume", PodVolumes.isLocal(volume) ? Fields.text(volume.getName()) : null)
+                    .value("imageVolume", volume.getImage());
+        }
+        spelling.labels("nodeSelector", spec.getNodeSelector())
+                .list("tolerations", spec.getTolerations())
+                .value("priority", spec.getPriority())
+                .text("preemptionPolicy", spec.getPreemptionPolicy())
+                .text("schedulerName", spec.getSchedulerName())
+                .value("hostNetwork", spec.getHostNetwork())
+                .value("hostUsers", spec.getHostUsers());
+        if (isInAGang(spec)) {
+            spelling.name("schedulingGroup");
+        }
+        if (PlacementRules.hasRules(spec)) {
+            spelling.value("affinity", spec.getAffinity())
+                    .list("topologySpreadConstraints", spec.getTopologySpreadConstraints())
+                    .text("namespace", namespace)
+                    .value("labels", labels);
+        }
+    }
+
+    private static void spell(String field, @Nullable List<Container> containers, Spelling spelling) {
+        for (int i = 0; containers != null && i < containers.size(); i++) {
+            Container container = containers.get(i);
+            if (container != null) {
+                spelling.name(field)
+                        .word(container.getImage())
+                        .list("ports", container.getPorts())
+                        .list("restartPolicyRules", container.getRestartPolicyRules());
+            }
+        }
+    }
+
+    private static boolean isInAGang(PodSpec spec) {
+        return spec.getSchedulingGroup() != null
+                || spec.getAdditionalProperties().containsKey("workloadRef");
     }
 
     private static List<String> images(PodSpec spec, List<Container> containers, KubernetesVersion version) {
@@ -109,7 +155,7 @@ final class PodShapes {
     /** Features behind gates that are off by default. A cluster that has them on schedules by rules that we lack. */
     private static List<String> unsupported(PodSpec spec) {
         List<String> features = new ArrayList<>(0);
-        if (spec.getSchedulingGroup() != null || spec.getAdditionalProperties().containsKey("workloadRef")) {
+        if (isInAGang(spec)) {
             features.add("gang scheduling");
         }
         if (any(

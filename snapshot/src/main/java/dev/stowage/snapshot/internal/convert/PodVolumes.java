@@ -28,11 +28,15 @@ final class PodVolumes {
             return List.of();
         }
         return Fields.list(spec.getVolumes()).stream()
-                .filter(volume -> volume.getHostPath() != null
-                        || (volume.getEmptyDir() != null
-                                && !"Memory".equals(volume.getEmptyDir().getMedium())))
+                .filter(PodVolumes::isLocal)
                 .map(volume -> Fields.text(volume.getName()))
                 .toList();
+    }
+
+    static boolean isLocal(Volume volume) {
+        return volume.getHostPath() != null
+                || (volume.getEmptyDir() != null
+                        && !"Memory".equals(volume.getEmptyDir().getMedium()));
     }
 
     private static Optional<PodVolume> convert(Volume volume) {

@@ -3,7 +3,6 @@ package dev.stowage.snapshot.internal.convert;
 import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.Quantity;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -47,29 +46,6 @@ public final class Quantities {
         } catch (InputException problem) {
             throw problem.inField(field);
         }
-    }
-
-    /** Whether two lists have the same text. fabric8's own test of equality does arithmetic. */
-    static boolean areSpeltAlike(
-            @Nullable Map<String, io.fabric8.kubernetes.api.model.Quantity> first,
-            @Nullable Map<String, io.fabric8.kubernetes.api.model.Quantity> second) {
-        if (Fields.map(first).size() != Fields.map(second).size()) {
-            return false;
-        }
-        if (first == null || second == null || second.isEmpty()) {
-            return true;
-        }
-        for (var entry : second.entrySet()) {
-            var ours = first.get(entry.getKey());
-            var theirs = entry.getValue();
-            if (ours == null
-                    || theirs == null
-                    || !Objects.equals(ours.getAmount(), theirs.getAmount())
-                    || !Objects.equals(ours.getFormat(), theirs.getFormat())) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private static Quantity parse(String text) {

@@ -3,6 +3,7 @@ package dev.stowage.snapshot.internal.kinds;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.internal.convert.PodConverter;
 import dev.stowage.snapshot.internal.convert.devices.DeviceConverter;
 import dev.stowage.snapshot.internal.read.DumpReader;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec;
@@ -33,15 +34,15 @@ public final class EntryConverter {
         pods = core::pod;
     }
 
-    private EntryConverter(EntryConverter shared) {
+    private EntryConverter(EntryConverter shared, PodConverter pods) {
         core = shared.core;
         devices = shared.devices;
-        pods = core.podsInARow();
+        this.pods = pods::convert;
     }
 
     /** A faster converter that shares its values with this one, for one thread and one input. */
-    public EntryConverter forOneThread() {
-        return new EntryConverter(this);
+    public EntryConverter forOneThread(PodConverter podsInARow) {
+        return new EntryConverter(this, podsInARow);
     }
 
     public CoreConverter core() {

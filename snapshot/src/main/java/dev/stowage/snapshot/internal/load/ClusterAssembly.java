@@ -2,15 +2,12 @@ package dev.stowage.snapshot.internal.load;
 
 import dev.stowage.snapshot.ClusterObjects;
 import dev.stowage.snapshot.ClusterSnapshot;
-import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DraSnapshot;
-import dev.stowage.snapshot.devices.PodClaim;
 import dev.stowage.snapshot.input.DumpRecord;
 import dev.stowage.snapshot.input.UnevaluatedObject;
-import dev.stowage.snapshot.internal.admission.Admission;
+import dev.stowage.snapshot.internal.Parallel;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.Fields;
-import dev.stowage.snapshot.internal.convert.OwnedClaims;
 import dev.stowage.snapshot.internal.kinds.Kind;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.ObjectEntry;
@@ -18,22 +15,15 @@ import dev.stowage.snapshot.internal.state.ClusterContents;
 import dev.stowage.snapshot.internal.state.InputNotes;
 import dev.stowage.snapshot.internal.state.ObjectTables;
 import dev.stowage.snapshot.model.Behaviour;
-import dev.stowage.snapshot.model.InputException;
 import dev.stowage.snapshot.model.KubernetesVersion;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeSpec;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
-import dev.stowage.snapshot.model.PodState;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.vavr.Lazy;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -44,20 +34,12 @@ final class ClusterAssembly {
     private final LoadOptions options;
     private final KubernetesVersion version;
     private final ObjectTables tables;
-    private final Map<ObjectKey, ClaimInfo> claims = new LinkedHashMap<>();
+    private final LoadedPods pods;
     private final Set<String> warnings = new LinkedHashSet<>();
-
-    private final Map<String, List<PodInfo>> byNode = new HashMap<>();
-    private final List<PodInfo> unbound;
-    /** The planned, nominated and gated ones among those. A dump has few, so keeping them apart spares several passes over all. */
-    private final List<PodInfo> unusual = new ArrayList<>();
 
     private ClusterAssembly(LoadedObjects objects, CoreConverter converter, LoadOptions options) {
         this.objects = objects;
         this.options = options;
-        unbound = new ArrayList<>(objects.entries(Kinds.POD).size());
-        objects.entries(Kinds.RESOURCE_CLAIM)
-                .forEach(entry -> claims.put(entry.key(), Kinds.RESOURCE_CLAIM.valueOf(entry)));
         version = versionOf(objects, options);
         ObjectTables all = new ObjectTables(converter.forVersion(version));
         for (Kind<?> kind : objects.kinds()) {
@@ -66,6 +48,7 @@ final class ClusterAssembly {
             }
         }
         tables = all;
+        pods = new LoadedPods(objects, tables);
     }
 
     private static KubernetesVersion versionOf(LoadedObjects objects, LoadOptions options) {
@@ -117,14 +100,11 @@ final class ClusterAssembly {
     }
 
     private ClusterContents assemble(InputNotes notes) {
-        objects.entries(Kinds.POD).forEach(this::sortIn);
-        List<NodeInfo> nodes = objects.entries(Kinds.NODE).parallelStream()
-                .map(this::withItsPods)
-                .toList();
-        nodes.forEach(node -> byNode.remove(node.name()));
-        warnOfStrays();
+        List<NodeInfo> nodes = Parallel.map(objects.entries(Kinds.NODE), this::withItsPods);
+        List<PodInfo> unusual = pods.unusual();
         ClusterSnapshot snapshot = new ClusterSnapshot(options.store);
-        snapshot.setClusterState(nodes, shelved());
+        snapshot.setClusterState(nodes, shelved(unusual));
+        warnOf(pods.strays(nodes));
         version.warning().ifPresent(warnings::add);
         if (options.usesDra
                 && objects.kinds().contains(Kinds.DEVICE_TAINT_RULE)
@@ -134,14 +114,13 @@ final class ClusterAssembly {
         List<PodInfo> gated = unusual.stream().filter(ClusterContents::isGated).toList();
         ClusterContents recorded = ClusterContents.recorded(
                 snapshot.freeze(),
-                unbound,
+                pods.unbound(),
                 gated,
                 tables,
                 withMissingKinds(notes).withWarnings(warnings));
         ClusterContents cluster = new Manifests(objects, options)
                 .applyTo(
-                        recorded,
-                        unusual.stream().filter(ClusterAssembly::isPlanned).toList());
+                        recorded, unusual.stream().filter(LoadedPods::isPlanned).toList());
         return options.usesDra
                         || Stream.concat(
                                         nodes.stream()
@@ -157,80 +136,14 @@ final class ClusterAssembly {
     }
 
     private NodeInfo withItsPods(ObjectEntry entry) {
-        NodeSpec node = Kinds.NODE
-                .valueOf(entry)
-                .withCsiDrivers(tables.get(Kinds.CSI_NODE, entry.key()).orElse(Map.of()));
-        return NodeInfo.of(node, byNode.getOrDefault(node.name(), List.of()));
+        NodeSpec given = Kinds.NODE.valueOf(entry);
+        NodeSpec node = tables.get(Kinds.CSI_NODE, entry.key())
+                .map(given::withCsiDrivers)
+                .orElse(given);
+        return NodeInfo.of(node, pods.on(node.name()));
     }
 
-    private void sortIn(ObjectEntry entry) {
-        PodInfo given = entry.isManifest() ? applied(entry) : converted(entry);
-        PodState state = given.state();
-        if (state.phase() == PodState.Phase.FINISHED || (state.nodeName() == null && state.terminating())) {
-            return;
-        }
-        PodInfo pod = withOwnedClaims(given);
-        if (state.nodeName() != null) {
-            byNode.computeIfAbsent(state.nodeName(), unused -> new ArrayList<>())
-                    .add(pod);
-            return;
-        }
-        unbound.add(pod);
-        if (isPlanned(pod) || state.nominatedNode() != null || !state.gates().isEmpty()) {
-            unusual.add(pod);
-        }
-    }
-
-    /** The reader has converted it for the newest version. */
-    private PodInfo converted(ObjectEntry entry) {
-        PodInfo newest = Kinds.POD.valueOf(entry);
-        return entry.manifest() instanceof Pod pod && CoreConverter.dependsOnVersion(pod, newest)
-                ? tables.converter().pod(pod)
-                : newest;
-    }
-
-    private static boolean isPlanned(PodInfo pod) {
-        return pod.state().phase() == PodState.Phase.PLANNED;
-    }
-
-    /** A new pod passes admission. One that is applied over a bound pod stays where that is. */
-    private PodInfo applied(ObjectEntry manifest) {
-        Pod pod = manifest.newPod().orElse(null);
-        if (pod == null) {
-            return converted(manifest);
-        }
-        Admission admission = new Admission(tables);
-
-        try {
-            PodInfo admitted = admission.admit(pod);
-            return objects.recordUnder(manifest)
-                    .map(Kinds.POD::valueOf)
-                    .filter(record ->
-                            record.state().nodeName() != null && record.state().phase() != PodState.Phase.FINISHED)
-                    .map(record -> admitted.withState(record.state()).withClaims(record.claims()))
-                    .orElse(admitted);
-        } catch (InputException problem) {
-            throw manifest.refuse(problem);
-        }
-    }
-
-    private PodInfo withOwnedClaims(PodInfo pod) {
-        if (pod.claims().isEmpty()) {
-            return pod;
-        }
-        PodInfo linked = OwnedClaims.link(pod, claims::get);
-        for (PodClaim entry : linked.claims()) {
-            ClaimInfo owned = entry.owned();
-            if (owned != null) {
-                claims.computeIfPresent(
-                        owned.key(), (key, claim) -> OwnedClaims.livesInPod(claim, linked) ? null : claim);
-            }
-        }
-        return linked;
-    }
-
-    private void warnOfStrays() {
-        List<PodInfo> strays = byNode.values().stream().flatMap(List::stream).toList();
+    private void warnOf(List<PodInfo> strays) {
         strays.stream()
                 .min(Comparator.comparing(PodInfo::key))
                 .ifPresent(first -> warnings.add("Pod " + first.key() + " is bound to the node "
@@ -238,7 +151,7 @@ final class ClusterAssembly {
                         + (strays.size() > 1 ? ", with " + (strays.size() - 1) + " more on unknown nodes" : "")));
     }
 
-    private ClusterObjects shelved() {
+    private ClusterObjects shelved(List<PodInfo> unusual) {
         ClusterObjects all =
                 options.usesDra ? ClusterObjects.EMPTY : ClusterObjects.EMPTY.withDra(DraSnapshot.DISABLED);
         all = all.withVersion(version);
@@ -262,8 +175,9 @@ final class ClusterAssembly {
         Kind.Shelf<V> shelf = kind.shelf();
         ClusterObjects all = onto;
         if (shelf != null) {
+            Set<ObjectKey> elsewhere = kind.equals(Kinds.RESOURCE_CLAIM) ? pods.claimsInPods() : Set.of();
             for (ObjectEntry entry : objects.entries(kind)) {
-                if (!kind.equals(Kinds.RESOURCE_CLAIM) || claims.containsKey(entry.key())) {
+                if (!elsewhere.contains(entry.key())) {
                     all = shelf.with().apply(all, kind.valueOf(entry));
                 }
             }

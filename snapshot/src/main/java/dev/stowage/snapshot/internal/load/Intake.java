@@ -3,8 +3,11 @@ package dev.stowage.snapshot.internal.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.stowage.snapshot.input.UnevaluatedObject;
+import dev.stowage.snapshot.internal.Parallel;
 import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.convert.Metadata;
+import dev.stowage.snapshot.internal.convert.PodConverter;
+import dev.stowage.snapshot.internal.convert.ReadAhead;
 import dev.stowage.snapshot.internal.convert.Timestamps;
 import dev.stowage.snapshot.internal.kinds.EntryConverter;
 import dev.stowage.snapshot.internal.kinds.Kind;
@@ -37,7 +40,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -71,60 +73,14 @@ public final class Intake {
             }
         });
         report.skippedKinds().forEach((kind, number) -> skippedKinds.merge(kind, number, Integer::sum));
-        return assemble(
-                new SortedEntries(workers.stream()
-                        .flatMap(worker -> worker.entries.stream())
-                        .toList()),
-                report.warnings());
+        return assemble(Parallel.map(List.copyOf(workers), Worker::drain), report.warnings());
     }
 
     /** Converts on the common pool if the objects are many, and throws for the first one that has a problem. */
     public ClusterContents load(Collection<? extends HasMetadata> objects) {
         // Unlike List.copyOf, this does not visit each object, which is a cache miss.
         List<HasMetadata> all = new ArrayList<>(objects);
-        SortedEntries entries;
-        try {
-            entries = inHalves(all);
-        } catch (InputException anyProblem) {
-            // Threads find problems in any order.
-            batch(all);
-            throw anyProblem;
-        }
-        return assemble(entries, List.of());
-    }
-
-    /** Halving keeps the merges even. A parallel stream would merge batch after batch into one long list. */
-    private SortedEntries inHalves(List<HasMetadata> objects) {
-        if (objects.size() <= BATCH) {
-            return batch(objects);
-        }
-        int middle = objects.size() / 2;
-        ForkJoinTask<SortedEntries> second = ForkJoinTask.adapt(() -> inHalves(objects.subList(middle, objects.size())))
-                .fork();
-        try {
-            return inHalves(objects.subList(0, middle)).absorb(second.join());
-        } finally {
-            second.quietlyJoin();
-        }
-    }
-
-    private SortedEntries batch(List<HasMetadata> objects) {
-        Worker worker = newWorker();
-        ReadAhead ahead = new ReadAhead();
-        for (int i = 0; i < objects.size(); i++) {
-            if (i % ReadAhead.OBJECTS == 0) {
-                ahead.fetch(objects.subList(i, Math.min(objects.size(), i + ReadAhead.OBJECTS)));
-            }
-            HasMetadata object = objects.get(i);
-            try {
-                worker.take(object, null);
-            } catch (InputException problem) {
-                ObjectMeta metadata = Objects.requireNonNullElseGet(object.getMetadata(), ObjectMeta::new);
-                throw problem.inObject(object.getKind() + " "
-                        + new ObjectKey(Fields.text(metadata.getNamespace()), Fields.text(metadata.getName())));
-            }
-        }
-        return new SortedEntries(worker.entries);
+        return assemble(Parallel.mapWithState(Parallel.batches(all, BATCH), () -> newWorker()::takeAll), List.of());
     }
 
     private Worker newWorker() {
@@ -135,9 +91,35 @@ public final class Intake {
 
     /** One thread's share. */
     private final class Worker {
-        private final EntryConverter converter = shared.forOneThread();
+        private final PodConverter pods = shared.core().podsInARow();
+        private final EntryConverter converter = shared.forOneThread(pods);
         private final List<ObjectEntry> entries = new ArrayList<>(BATCH);
         private String newest = "";
+
+        SortedEntries takeAll(List<HasMetadata> objects) {
+            ReadAhead ahead = pods.newReadAhead();
+            for (int i = 0; i < objects.size(); i++) {
+                if (i % ReadAhead.OBJECTS == 0) {
+                    ahead.fetch(objects, i);
+                }
+                HasMetadata object = objects.get(i);
+                try {
+                    take(object, null);
+                } catch (InputException problem) {
+                    ObjectMeta metadata = Objects.requireNonNullElseGet(object.getMetadata(), ObjectMeta::new);
+                    throw problem.inObject(object.getKind() + " "
+                            + new ObjectKey(Fields.text(metadata.getNamespace()), Fields.text(metadata.getName())));
+                }
+            }
+            return drain();
+        }
+
+        /** What was taken since the last call. */
+        SortedEntries drain() {
+            SortedEntries sorted = new SortedEntries(entries);
+            entries.clear();
+            return sorted;
+        }
 
         void take(HasMetadata given, @Nullable Origin origin) {
             HasMetadata object = given;
@@ -179,15 +161,16 @@ public final class Intake {
         }
     }
 
-    private ClusterContents assemble(SortedEntries entries, List<String> warnings) {
+    private ClusterContents assemble(List<SortedEntries> parts, List<String> warnings) {
         InputNotes notes = InputNotes.of(
                 warnings,
                 Collections.unmodifiableSortedMap(new TreeMap<>(skippedKinds)),
                 workers.stream().map(worker -> worker.newest).reduce("", Timestamps::later),
                 options.ignoredKinds.toJavaSet(),
                 List.copyOf(notEvaluated));
-        LoadedObjects objects =
-                new LoadedObjects(unnamed.isEmpty() ? entries : entries.absorb(new SortedEntries(generated())));
+        List<SortedEntries> all = new ArrayList<>(parts);
+        all.add(new SortedEntries(generated()));
+        LoadedObjects objects = new LoadedObjects(SortedEntries.merged(all));
         return ClusterAssembly.of(objects, shared.core(), options, notes);
     }
 

@@ -38,6 +38,20 @@ class PodConverterTest {
         return web(pod -> pod.spec(spec -> spec.addToInitContainers(init)));
     }
 
+    /** The same spec selects other pods, by the value of a label. */
+    private static Pod withOwnKey(String version) {
+        Pod pod = web(each -> each.label("version", version).spreadOver(Pods.ZONE, 1));
+        pod.getSpec().getTopologySpreadConstraints().get(0).setMatchLabelKeys(List.of("version"));
+        return pod;
+    }
+
+    /** "Aa" and "BB" have the same hash. */
+    private static Pod ownedBy(String name) {
+        Pod pod = web(each -> each);
+        pod.getMetadata().getOwnerReferences().get(0).setName(name);
+        return pod;
+    }
+
     /** The status is matched to a container by its name. */
     private static Pod resized(String container) {
         return web(pod -> pod.on("c")
@@ -67,6 +81,14 @@ class PodConverterTest {
                 web(pod -> pod.label("team", "front")),
                 web(pod -> pod.apartFrom("web", Pods.ZONE)),
                 web(pod -> pod.apartFrom("web", Pods.ZONE).in("shop")),
+                web(pod -> pod.spreadOver(Pods.ZONE, 1)),
+                web(pod -> pod.spreadOver(Pods.ZONE, 2)),
+                web(pod -> pod.tolerating("a")),
+                web(pod -> pod.tolerating("b")),
+                withOwnKey("a"),
+                withOwnKey("b"),
+                ownedBy("Aa"),
+                ownedBy("BB"),
                 web(pod -> pod.on("a")),
                 web(pod -> pod.on("b")),
                 web(pod -> pod.spec(spec -> spec.addToOverhead("cpu", new Quantity("7")))),
@@ -98,7 +120,7 @@ class PodConverterTest {
 
         for (Pod before : pods) {
             for (int i = 0; i < pods.size(); i++) {
-                Function<Pod, PodInfo> converter = new CoreConverter().podsInARow();
+                Function<Pod, PodInfo> converter = new CoreConverter().podsInARow()::convert;
                 List<PodInfo> inARow =
                         Stream.of(before, pods.get(i)).map(converter).toList();
 
