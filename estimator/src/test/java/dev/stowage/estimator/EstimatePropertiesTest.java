@@ -3,9 +3,15 @@ package dev.stowage.estimator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.estimator.groups.NodeGroups;
+import dev.stowage.simulator.SchedulerPluginRunner;
+import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Subscription;
+import dev.stowage.simulator.internal.BuiltInFilter;
 import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.StoreKind;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.testdata.RandomClusters;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
@@ -50,6 +56,37 @@ class EstimatePropertiesTest {
                         () -> estimator.estimate(
                                 Cluster.loader().withStore(StoreKind.BASIC).load(shuffled))))
                 .isEqualTo(onThreads(1, () -> estimator.estimate(Cluster.of(objects))));
+    }
+
+    @Property(seed = "7", tries = 100)
+    void replicasThatArePlacedTogetherEndUpWhereEachAloneWould(@ForAll long seed) {
+        Cluster cluster = Cluster.of(RandomClusters.cluster(seed));
+        Settings settings =
+                Settings.defaults().withStepBudget(seed % 4 == 0 ? 10 + Math.floorMod(seed, 90) : 1_000_000);
+        Settings oneByOne =
+                settings.withRunner(SchedulerPluginRunner.withDefaultPlugins().with(new AskedAboutEachPod()));
+
+        assertThat(new BinpackingNodeEstimator(settings)
+                        .estimate(cluster)
+                        .groups()
+                        .map(GroupEstimate::placements))
+                .isEqualTo(new BinpackingNodeEstimator(oneByOne)
+                        .estimate(cluster)
+                        .groups()
+                        .map(GroupEstimate::placements));
+    }
+
+    /** It objects to nothing, but promises nothing about the next pod either. */
+    private static final class AskedAboutEachPod implements BuiltInFilter {
+        @Override
+        public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
+            return PreFilterResult.SKIP;
+        }
+
+        @Override
+        public List<Subscription<?>> events() {
+            return List.of();
+        }
     }
 
     @Property(seed = "6", tries = 30)

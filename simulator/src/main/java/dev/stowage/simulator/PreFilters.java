@@ -96,6 +96,16 @@ final class PreFilters {
         return verdict.outcome() == Verdict.Outcome.NOT_EVALUATED;
     }
 
+    /** Whether all this still holds after any number of the class's pods have been placed. */
+    boolean holdForARun() {
+        for (Step step : steps) {
+            if (!step.classWide() && !step.verdict().equals(ClassWideFilter.SKIP_RUN)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** In the plugins' order, without those that skip the whole class. Not a copy. */
     Step[] steps() {
         return steps;

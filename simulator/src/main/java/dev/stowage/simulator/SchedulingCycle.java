@@ -144,6 +144,19 @@ public final class SchedulingCycle {
         return verdict;
     }
 
+    /**
+     * After {@link #place}, and before any other change, puts more pods on the same node at once. Every filter must judge
+     * them like this cycle's pod, and there must be at least one. It places all of them or none, and says which. None
+     * proves nothing: only a cycle for each pod can judge a spread, for instance, or a claim.
+     */
+    public boolean placeReplicas(List<PodInfo> replicas, String nodeName) {
+        // These filters' rejections last, so if the last pod passes beside the others, each of those passed before it.
+        return preFilters.holdForARun()
+                && snapshot.objects().nominatedTo(nodeName).isEmpty()
+                && snapshot.addPodsIf(
+                        replicas, nodeName, node -> runFilters(node).fits());
+    }
+
     Verdict reserve(NodeInfo node) {
         ClusterObjects objects = snapshot.objects();
         for (Step step : preFilters.steps()) {

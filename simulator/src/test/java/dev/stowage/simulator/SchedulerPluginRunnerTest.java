@@ -19,7 +19,9 @@ import dev.stowage.snapshot.model.NodeSelector;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.testdata.Pods;
 import dev.stowage.testdata.RandomClusters;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -74,6 +77,34 @@ class SchedulerPluginRunnerTest {
         assertThat(custom.runFiltersUntilPassingNode(cluster.snapshot(), pod, node -> true)
                         .node())
                 .contains("c");
+    }
+
+    /** How many pods a node with four cores has once the first was placed, and the rest were tried together. */
+    private int placedTogether(List<Pod> replicas) {
+        Cluster cluster = Cluster.of(
+                Stream.<HasMetadata>concat(Stream.of(node("a").cpu("4").build()), replicas.stream())
+                        .toList());
+        ClusterSnapshot snapshot = cluster.snapshot();
+        List<PodInfo> pods = cluster.pendingPods();
+        SchedulingCycle cycle = runner.startCycle(snapshot, pods.get(0));
+        cycle.place(snapshot.nodeInfo("a"));
+
+        boolean placed = cycle.placeReplicas(pods.subList(1, pods.size()), "a");
+
+        NodeInfo node = snapshot.nodeInfo("a");
+        assertThat(node.pods().reverse()).containsExactlyElementsOf(placed ? pods : pods.subList(0, 1));
+        assertThat(node.requested().milliCpu()).isEqualTo(1000L * node.pods().size());
+        return node.pods().size();
+    }
+
+    @Test
+    void replicasArePlacedTogetherOnlyIfTheLastOnePassesToo() {
+        assertThat(placedTogether(Pods.replicas("web", 4, pod -> pod.cpu("1")))).isEqualTo(4);
+        assertThat(placedTogether(Pods.replicas("web", 5, pod -> pod.cpu("1")))).isEqualTo(1);
+        assertThat(placedTogether(Pods.replicas("web", 2, pod -> pod.cpu("1").hostPort(80))))
+                .isEqualTo(1);
+        assertThat(placedTogether(Pods.replicas("web", 2, pod -> pod.cpu("1").apartFrom("web", Pods.HOSTNAME))))
+                .isEqualTo(1);
     }
 
     @Test

@@ -23,10 +23,12 @@ public final class Counts<K> {
 
     /** Returns the new count. */
     public int add(K key, int change) {
-        int sum = of(key) + change;
+        // Most keys are new, and then one write is all that it takes.
+        Integer before = counts.put(key, change);
+        int sum = before == null ? change : before + change;
         if (sum == 0) {
             counts.remove(key);
-        } else {
+        } else if (before != null) {
             counts.put(key, sum);
         }
         return sum;

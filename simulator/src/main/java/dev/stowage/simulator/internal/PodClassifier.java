@@ -5,6 +5,7 @@ import dev.stowage.simulator.framework.FilterPlugin;
 import dev.stowage.simulator.internal.plugins.interpodaffinity.InterPodAffinity;
 import dev.stowage.simulator.internal.plugins.nodevolumelimits.Attachable;
 import dev.stowage.snapshot.SnapshotView;
+import dev.stowage.snapshot.internal.Parallel;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodRules;
@@ -25,6 +26,9 @@ import java.util.Set;
 
 /** Sorts pending pods into {@link PodClass classes}. */
 final class PodClassifier {
+    /** So many pods are worth another thread. */
+    private static final int BATCH = 4096;
+
     /** A pod, and the members of its class so far. */
     private record Known(PodInfo pod, List<PodInfo> members) {}
 
@@ -86,16 +90,29 @@ final class PodClassifier {
             known.members().addAll(run);
         }
         return byKey.values().stream()
-                .map(members -> new PodClass(List.copyOf(members)))
+                .map(members -> new PodClass(members.toArray(new PodInfo[0]), 0))
                 .toList();
     }
 
     /** Pods mostly come sorted, and then this is the only pass that visits each. */
     private Optional<List<List<PodInfo>>> runsIfSorted(List<PodInfo> pods) {
+        List<List<PodInfo>> batches = Parallel.batches(pods, BATCH);
+        List<List<PodInfo>> found = new ArrayList<>();
+        for (Optional<List<List<PodInfo>>> ofBatch : Parallel.map(batches, this::runsOfBatch)) {
+            if (ofBatch.isEmpty()
+                    || (!found.isEmpty()
+                            && isAfter(last(last(found)), ofBatch.get().get(0).get(0)))) {
+                return Optional.empty();
+            }
+            found.addAll(ofBatch.get());
+        }
+        return Optional.of(found);
+    }
+
+    private Optional<List<List<PodInfo>>> runsOfBatch(List<PodInfo> pods) {
         List<List<PodInfo>> found = new ArrayList<>();
         for (int start = 0, end = 1; start < pods.size(); end++) {
-            if (end < pods.size()
-                    && pods.get(end - 1).key().compareTo(pods.get(end).key()) > 0) {
+            if (end < pods.size() && isAfter(pods.get(end - 1), pods.get(end))) {
                 return Optional.empty();
             }
             if (end == pods.size()
@@ -108,8 +125,18 @@ final class PodClassifier {
         return Optional.of(found);
     }
 
+    private static boolean isAfter(PodInfo a, PodInfo b) {
+        return a.key().compareTo(b.key()) > 0;
+    }
+
+    private static <T> T last(List<T> values) {
+        return values.get(values.size() - 1);
+    }
+
+    /** A quick test that may miss some. The converter gives replicas one instance of each part. */
+    @SuppressWarnings("ReferenceEquality")
     private static boolean areReplicas(PodInfo a, PodInfo b) {
-        return Objects.equals(a.shape(), b.shape())
+        return a.shape() == b.shape()
                 && Objects.equals(a.labels(), b.labels())
                 && Objects.equals(a.state(), b.state())
                 && a.namespace().equals(b.namespace())

@@ -50,26 +50,56 @@ final class Bins {
     }
 
     boolean mayHold(int bin, long[] demand) {
-        for (int i = 0; i < width; i++) {
-            if (demand[i] > room[bin * width + i]) {
-                return false;
-            }
+        return lackingIn(bin, demand) == width;
+    }
+
+    /** The first dimension in which the bin has too little, or else the width. */
+    private int lackingIn(int bin, long[] demand) {
+        int i = 0;
+        while (i < width && demand[i] <= room[bin * width + i]) {
+            i++;
         }
-        return true;
+        return i;
     }
 
     /** The first bin from {@code start} on that may hold the demand, or else the number of bins. */
     int firstThatMayHold(int start, long[] demand) {
+        int size = size();
         int bin = start;
-        for (int size = size(); bin < size && !mayHold(bin, demand); ) {
-            bin++;
+        while (bin < size) {
+            int lacking = lackingIn(bin, demand);
+            if (lacking == width) {
+                break;
+            }
+            // The next bins most often lack the same, and a scan of one dimension is quick.
+            long needed = demand[lacking];
+            do {
+                bin++;
+            } while (bin < size && room[bin * width + lacking] < needed);
         }
         return bin;
     }
 
+    /** How many times the bin may hold the demand, up to a limit. */
+    int timesHeld(int bin, long[] demand, int limit) {
+        long times = limit;
+        for (int i = 0; i < width && times > 0; i++) {
+            long free = room[bin * width + i];
+            if (demand[i] > free) {
+                return 0;
+            }
+            times = demand[i] == 0 ? times : Math.min(times, free / demand[i]);
+        }
+        return (int) times;
+    }
+
     void take(int bin, long[] demand) {
+        take(bin, demand, 1);
+    }
+
+    void take(int bin, long[] demand, int times) {
         for (int i = 0; i < width; i++) {
-            set(bin, i, room[bin * width + i] - demand[i]);
+            set(bin, i, room[bin * width + i] - times * demand[i]);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.stowage.estimator.internal.packing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.SchedulingCycle;
 import dev.stowage.snapshot.ClusterSnapshot;
@@ -16,6 +18,10 @@ final class Cycles {
         this.snapshot = snapshot;
         this.runner = runner;
         last = new SchedulingCycle[classes];
+    }
+
+    SchedulingCycle latest(int podClass) {
+        return requireNonNull(last[podClass]);
     }
 
     SchedulingCycle start(int podClass, PodInfo pod) {

@@ -18,11 +18,8 @@ public final class DryRun {
                 if (bin == bins.size()) {
                     bins.add("", kind.capacity());
                 }
-                int most = Math.min(left, kind.perNode(podClass));
-                int taken = 0;
-                do {
-                    bins.take(bin, demand);
-                } while (++taken < most && bins.mayHold(bin, demand));
+                int taken = Math.max(1, bins.timesHeld(bin, demand, Math.min(left, kind.perNode(podClass))));
+                bins.take(bin, demand, taken);
                 left -= taken;
             }
         }

@@ -56,7 +56,7 @@ public final class ExistingNodes {
                 i += packer.waiting(i) > 0 && packer.placeOnExisting(i) ? 0 : 1;
             }
         }
-        packer.steps().forEach(step -> placed.add(step.assignment()));
+        packer.result().assignments().forEach(placed::add);
         List<Leftover> left = IntStream.range(0, waiting.size())
                 .filter(i -> packer.waiting(i) > 0)
                 .mapToObj(i -> new Leftover(

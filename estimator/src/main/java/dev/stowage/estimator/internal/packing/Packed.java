@@ -8,13 +8,16 @@ import dev.stowage.simulator.internal.PodClass;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
+import io.vavr.Lazy;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a {@link Packer} has made of its classes. It holds the final state of the new nodes, so it outlives a rollback. */
@@ -29,35 +32,41 @@ public final class Packed {
     /** A pod of the class with this number goes to a node: the new one at this position, or an existing one. */
     public record Step(PodInfo pod, int podClass, String node, int position) {
         public static final int EXISTING = -1;
+    }
 
-        public Assignment assignment() {
-            return new Assignment(pod, node);
+    /** Steps for so many pods of one class, from its {@code first} on, that go to the same node. */
+    record Run(int podClass, int first, int count, String node, int position) {
+        List<PodInfo> pods(List<PodClass> classes) {
+            return classes.get(podClass).pods(first, count);
         }
     }
 
     private final List<PodClass> classes;
-    private final List<Step> steps;
+    private final List<Run> runs;
+    private final Lazy<List<Step>> steps = Lazy.of(this::listSteps);
     private final List<NodeKind> kinds;
     private final List<NodeInfo> nodes;
     private final DraSnapshot dra;
     private final List<Optional<Verdict>> doubts;
     private final int[] placed;
+    private final int allPlaced;
 
     Packed(
             List<PodClass> classes,
-            List<Step> steps,
+            List<Run> runs,
             List<NodeKind> kinds,
             List<NodeInfo> nodes,
             DraSnapshot dra,
             List<Optional<Verdict>> doubts) {
         this.classes = classes;
-        this.steps = steps;
+        this.runs = runs;
         this.kinds = kinds;
         this.nodes = nodes;
         this.dra = dra;
         this.doubts = doubts;
         placed = new int[classes.size()];
-        steps.forEach(step -> placed[step.podClass()]++);
+        runs.forEach(run -> placed[run.podClass()] += run.count());
+        allPlaced = IntStream.of(placed).sum();
     }
 
     /** How many pods fewer than the other this places, at the highest priority where they differ, down to the one given. */
@@ -81,15 +90,30 @@ public final class Packed {
 
     /** In an order in which each passes the filters, when a new node is added just before its first pod. */
     public List<Step> steps() {
-        return steps;
+        return steps.get();
+    }
+
+    private List<Step> listSteps() {
+        List<Step> all = new ArrayList<>(allPlaced);
+        runs.forEach(run ->
+                run.pods(classes).forEach(pod -> all.add(new Step(pod, run.podClass(), run.node(), run.position()))));
+        return Collections.unmodifiableList(all);
     }
 
     public Vector<Assignment> assignments() {
-        return Vector.tabulate(steps.size(), i -> steps.get(i).assignment());
+        Assignment[] all = new Assignment[allPlaced];
+        int count = 0;
+        for (Run run : runs) {
+            PodClass podClass = classes.get(run.podClass());
+            for (int i = 0; i < run.count(); i++) {
+                all[count++] = new Assignment(podClass.pod(run.first() + i), run.node());
+            }
+        }
+        return Vector.of(all);
     }
 
     public int placed() {
-        return steps.size();
+        return allPlaced;
     }
 
     public int placed(int podClass) {
@@ -114,7 +138,7 @@ public final class Packed {
     public List<List<Step>> stepsByNode() {
         List<List<Step>> byNode =
                 Stream.<List<Step>>generate(ArrayList::new).limit(nodes()).toList();
-        for (Step step : steps) {
+        for (Step step : steps()) {
             if (step.position() != Step.EXISTING) {
                 byNode.get(step.position()).add(step);
             }
@@ -124,15 +148,19 @@ public final class Packed {
 
     /** By position. */
     public Vector<NewNode> newNodes() {
-        List<List<Step>> byNode = stepsByNode();
+        List<List<PodInfo>> byNode =
+                Stream.<List<PodInfo>>generate(ArrayList::new).limit(nodes()).toList();
+        for (Run run : runs) {
+            if (run.position() != Step.EXISTING) {
+                byNode.get(run.position()).addAll(run.pods(classes));
+            }
+        }
         return Vector.tabulate(
                 nodes(),
                 i -> new NewNode(
                         nodes.get(i),
                         kinds.get(i).offering(),
-                        Vector.tabulate(
-                                byNode.get(i).size(),
-                                pod -> byNode.get(i).get(pod).pod()),
+                        Vector.ofAll(byNode.get(i)),
                         DeviceCount.on(nodes.get(i), dra),
                         1));
     }

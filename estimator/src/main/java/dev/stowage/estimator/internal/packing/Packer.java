@@ -41,7 +41,8 @@ public final class Packer {
     private final NewNodes newNodes;
     private final Cycles cycles;
     private final int[] placed;
-    private final List<Packed.Step> steps = new ArrayList<>();
+    private final List<Packed.Run> runs = new ArrayList<>();
+    private int allPlaced;
 
     // A cursor holds only while pods and nodes are added, so any other change discards them all.
     private final @Nullable Cursor[] onExisting;
@@ -156,7 +157,7 @@ public final class Packer {
 
     /** How many pods of all classes have a node. */
     public int placed() {
-        return steps.size();
+        return allPlaced;
     }
 
     public NewNodes newNodes() {
@@ -178,7 +179,7 @@ public final class Packer {
 
     /** Places the class's next pod on this existing node, if it fits there. */
     public Verdict placeOnExisting(int podClass, String node) {
-        Verdict verdict = placeOn(classes.get(podClass).pods().get(placed[podClass]), node);
+        Verdict verdict = placeOn(classes.get(podClass).pod(placed[podClass]), node);
         if (verdict.fits()) {
             record(podClass, node, Packed.Step.EXISTING);
         }
@@ -214,6 +215,30 @@ public final class Packer {
         return verdict;
     }
 
+    /**
+     * Directly after a pod has gone to a new node, adds as many more of its class as that node has room for, if the filters
+     * can judge them together. It is only quicker than placing each.
+     */
+    public void topUp() {
+        Packed.Run last = runs.get(runs.size() - 1);
+        int podClass = last.podClass();
+        int position = last.position();
+        if (position == Packed.Step.EXISTING) {
+            return;
+        }
+        long[] demand = demands.apply(podClass);
+        int most = Math.min(waiting(podClass), newNodes.kinds().get(position).perNode(podClass) - 1);
+        int count = newNodes.bins().timesHeld(position, demand, most);
+        if (count <= 0) {
+            return;
+        }
+        List<PodInfo> replicas = classes.get(podClass).pods(placed[podClass], count);
+        if (budget.tryReplicas(cycles.latest(podClass), replicas, last.node())) {
+            newNodes.bins().take(position, demand, count);
+            record(podClass, count, last.node(), position);
+        }
+    }
+
     /** Adds a node for the class's next pod, if the limits allow it and the pod fits. */
     public Verdict addNodeFor(int podClass, NodeKind kind) {
         return addNodeFor(podClass, kind, budget);
@@ -240,7 +265,7 @@ public final class Packer {
     /** Takes the further steps of a packing that began with this packer's steps so far. They cost no budget. */
     public void adopt(Packed packed) {
         StepBudget unlimited = new StepBudget(Long.MAX_VALUE);
-        for (Packed.Step step : packed.steps().subList(steps.size(), packed.placed())) {
+        for (Packed.Step step : packed.steps().subList(allPlaced, packed.placed())) {
             Verdict verdict;
             if (step.position() == Packed.Step.EXISTING) {
                 verdict = placeOnExisting(step.podClass(), step.node());
@@ -268,7 +293,7 @@ public final class Packer {
                 .toList();
         return new Packed(
                 classes,
-                List.copyOf(steps),
+                List.copyOf(runs),
                 List.copyOf(newNodes.kinds()),
                 nodes,
                 snapshot.objects().dra(),
@@ -294,7 +319,7 @@ public final class Packer {
         private final Fork fork = snapshot.fork();
         private final List<Bins> bins = List.of(existing.firstRank(), existing.lastResort(), newNodes.bins());
         private final List<Bins.Mark> marks = bins.stream().map(Bins::mark).toList();
-        private final int stepsBefore = steps.size();
+        private final int runsBefore = runs.size();
         private boolean open = true;
 
         private Trial() {
@@ -315,8 +340,10 @@ public final class Packer {
                     bins.get(i).rollBack(marks.get(i));
                 }
                 newNodes.dropThoseWithoutBins();
-                while (steps.size() > stepsBefore) {
-                    placed[steps.remove(steps.size() - 1).podClass()]--;
+                while (runs.size() > runsBefore) {
+                    Packed.Run run = runs.remove(runs.size() - 1);
+                    placed[run.podClass()] -= run.count();
+                    allPlaced -= run.count();
                 }
                 discardCursors();
                 end();
@@ -344,10 +371,6 @@ public final class Packer {
         return new Cursor(snapshot, existing.firstRank(), FreeRoom.neededBy(pod, runner), budget);
     }
 
-    List<Packed.Step> steps() {
-        return steps;
-    }
-
     private void discardCursors() {
         Arrays.fill(onExisting, null);
         Arrays.fill(onNew, null);
@@ -355,10 +378,16 @@ public final class Packer {
     }
 
     private SchedulingCycle cycle(int podClass) {
-        return cycles.start(podClass, classes.get(podClass).pods().get(placed[podClass]));
+        return cycles.start(podClass, classes.get(podClass).pod(placed[podClass]));
     }
 
     private void record(int podClass, String node, int position) {
-        steps.add(new Packed.Step(classes.get(podClass).pods().get(placed[podClass]++), podClass, node, position));
+        record(podClass, 1, node, position);
+    }
+
+    private void record(int podClass, int count, String node, int position) {
+        runs.add(new Packed.Run(podClass, placed[podClass], count, node, position));
+        placed[podClass] += count;
+        allPlaced += count;
     }
 }

@@ -169,7 +169,9 @@ final class FirstFit {
         PaidRoom.repeat(order, packer, podClass -> {
             boolean placed = packer.newNodes().size() < tooMany
                     && (PaidRoom.place(podClass, packer, problem) || addNodeFor(podClass));
-            if (placed && !followers.isEmpty()) {
+            if (placed && followers.isEmpty()) {
+                packer.topUp();
+            } else if (placed) {
                 PaidRoom.repeat(followers, packer, packer::placeOnNew);
             }
             return placed;

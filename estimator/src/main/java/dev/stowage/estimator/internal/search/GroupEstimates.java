@@ -12,13 +12,14 @@ import dev.stowage.estimator.internal.packing.PackingProblem;
 import dev.stowage.estimator.internal.packing.Shortfall;
 import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.FrozenSnapshot;
+import dev.stowage.snapshot.internal.Parallel;
 import io.vavr.collection.Seq;
 import io.vavr.collection.Vector;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Packs a backlog for each group alone. */
@@ -52,22 +53,21 @@ public final class GroupEstimates {
             Settings settings,
             Supplier<Siblings> siblings) {
         Map<NodeGroup, GroupEstimate> packed = new ConcurrentHashMap<>();
-        Consumer<NodeGroup> pack = group -> {
+        Function<NodeGroup, GroupEstimate> pack = group -> {
             settings.progress().report("Packing groups", packed.size(), groups.size());
-            packed.put(
-                    group,
-                    estimate(
-                            PackingProblem.of(state.open(), backlog, List.of(group), Shortlist.Scope.GROUP, settings),
-                            siblings));
+            GroupEstimate estimate = estimate(
+                    PackingProblem.of(state.open(), backlog, List.of(group), Shortlist.Scope.GROUP, settings),
+                    siblings);
+            packed.put(group, estimate);
+            return estimate;
         };
         if (groups.size() <= Math.max(count, BATCH)) {
-            groups.toJavaList().parallelStream().forEach(pack);
+            Parallel.map(groups.toJavaList(), pack);
         } else {
             Seq<Prospect> waiting = groups.map(group -> Prospect.of(group, backlog, settings.runner()))
                     .sorted(Prospect.BEST_FIRST);
             while (!waiting.isEmpty()) {
-                waiting.take(BATCH).map(Prospect::group).toJavaList().parallelStream()
-                        .forEach(pack);
+                Parallel.map(waiting.take(BATCH).map(Prospect::group).toJavaList(), pack);
                 Seq<GroupEstimate> leaders = Vector.ofAll(packed.values())
                         .sorted(GroupEstimate.BEST_FIRST)
                         .take(count);

@@ -3,6 +3,7 @@ package dev.stowage.simulator.internal.plugins.interpodaffinity;
 import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.internal.BuiltInFilter;
+import dev.stowage.simulator.internal.ClassWideFilter;
 import dev.stowage.simulator.internal.plugins.interpodaffinity.SelectedPods.ByDomain;
 import dev.stowage.simulator.internal.plugins.interpodaffinity.SelectedPods.Clause;
 import dev.stowage.snapshot.SnapshotView;
@@ -29,7 +30,7 @@ public final class InterPodAffinity implements BuiltInFilter {
         if (repelling.isEmpty()
                 && rules.affinity().isEmpty()
                 && rules.antiAffinity().isEmpty()) {
-            return PreFilterResult.SKIP;
+            return ClassWideFilter.SKIP_RUN;
         }
         List<ByDomain> avoided = new ArrayList<>();
         for (AffinityTerm term : rules.antiAffinity()) {
