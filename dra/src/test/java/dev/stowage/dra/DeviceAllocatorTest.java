@@ -10,9 +10,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.dra.internal.DeviceUse;
 import dev.stowage.snapshot.devices.Allocation;
+import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DeviceConfig;
+import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.devices.TaintRule;
+import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeSelector;
+import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.Quantity;
 import dev.stowage.snapshot.model.Taint;
 import dev.stowage.testdata.devices.Devices;
@@ -209,6 +213,23 @@ class DeviceAllocatorTest {
         assertThat(rig.allocation(wanting("")).nodes()).hasToString("rack=a");
         assertThat(rig.allocation(wanting("")).nodes()).isEqualTo(NodeSelector.ofName("node"));
         assertThat(rig.refusal(wanting("")).get(0)).contains("3 match, 0 free");
+    }
+
+    @Test
+    void aNodeThatReachedNoFreeDeviceIsJudgedAfreshWithOtherLabelsOrAfterARelease() {
+        Rig rig = new Rig(slice("s", """
+                nodeSelector: {nodeSelectorTerms: [{matchExpressions: [{key: rack, operator: In, values: [a]}]}]},
+                pool: {name: p}, devices: [{name: only}]"""));
+        List<ClaimInfo> claims =
+                rig.claims(new ObjectKey("default", "pod"), List.of(Devices.claim("mine", wanting(""))));
+        DraSnapshot free = rig.dra;
+
+        assertThat(rig.allocator.allocate(free, "node", Labels.NONE, claims))
+                .isInstanceOf(AllocationOutcome.Unavailable.class);
+        assertThat(rig.allocate(claims)).isInstanceOf(AllocationOutcome.Allocated.class);
+        assertThat(rig.allocate(claims)).isInstanceOf(AllocationOutcome.Unavailable.class);
+        assertThat(rig.allocator.allocate(free, "node", Rig.RACK, claims))
+                .isInstanceOf(AllocationOutcome.Allocated.class);
     }
 
     @Test

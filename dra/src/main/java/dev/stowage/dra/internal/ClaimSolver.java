@@ -21,7 +21,7 @@ public final class ClaimSolver {
         try {
             ReachableDevices reachable = considerTakenDevices(claims)
                     ? reachable(node)
-                    : ReachableDevices.except(exhausted, node, ResourcePool.reachableFrom(node, shapes));
+                    : exhausted.othersFor(node, each -> ResourcePool.reachableFrom(each, shapes));
             List<ResolvedRequest> slots = slots(reachable, claims);
             DeviceSearch.Style style = styleFor(node, slots);
             DeviceSearch search = new DeviceSearch(slots, style, stepBudget);

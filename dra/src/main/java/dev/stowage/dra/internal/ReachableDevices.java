@@ -24,6 +24,19 @@ final class ReachableDevices {
         return reachable;
     }
 
+    static ReachableDevices none(NodeDevices node, List<ResourcePool> pools) {
+        return new ReachableDevices(node, pools);
+    }
+
+    boolean hasFreeDevice() {
+        for (DeviceState device : devices) {
+            if (!device.isTaken()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Without the devices of pools that are known to have none free. It notes those that it finds to be so. */
     static ReachableDevices except(ExhaustedPools exhausted, NodeDevices node, List<ResourcePool> pools) {
         ReachableDevices reachable = new ReachableDevices(node, pools);
