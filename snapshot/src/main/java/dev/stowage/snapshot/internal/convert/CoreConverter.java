@@ -55,7 +55,7 @@ public final class CoreConverter {
                 || shape.images().size() > containers
                 || (!shape.hostPorts().isEmpty()
                         && !Fields.isEmpty(pod.getSpec().getInitContainers()))
-                || (containers > 1 && PodRequests.mayBeResizing(pod.getStatus(), converted));
+                || (containers > 1 && HeldResources.mayBeResizing(pod.getStatus(), converted));
     }
 
     /** The pod's claims are not yet linked to the claim objects, which may come later in the input. */

@@ -2,6 +2,7 @@ package dev.stowage.snapshot.internal.convert;
 
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.Owner;
+import dev.stowage.snapshot.model.Resources;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,13 @@ final class Families {
         Labels labels = Labels.NONE;
 
         PodConverter.@Nullable Shaped shaped;
+
+        /** The spelling of the status, and what it shows the pod to hold if that is not what its spec says. */
+        @Nullable
+        Object[] statusWords = Spelling.UNKNOWN;
+
+        @Nullable
+        Resources resized;
 
         private Family(int hash) {
             this.hash = hash;

@@ -10,6 +10,7 @@ import dev.stowage.snapshot.model.PodRules;
 import dev.stowage.snapshot.model.PodShape;
 import dev.stowage.snapshot.model.PodState;
 import dev.stowage.snapshot.model.PodVolume;
+import dev.stowage.snapshot.model.Resources;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -71,7 +72,8 @@ public final class PodConverter {
             throw problem.inField("spec");
         }
         family.shaped = shaped;
-        PodState own = state(pod, status, shaped.requests());
+        boolean mayBeResized = !Fields.text(spec.getNodeName()).isEmpty() && HeldResources.reportsAmounts(status);
+        PodState own = state(pod, status, mayBeResized ? resized(status, shaped.requests(), family) : null);
         state = own.equals(state) ? state : interner.intern(own);
         return new PodInfo(
                 new ObjectKey(family.namespace, spelling.nearby(name)),
@@ -122,7 +124,16 @@ public final class PodConverter {
                 ofRequests, requests, spelling.words(), interner.intern(PodShapes.of(spec, requests, rules, version)));
     }
 
-    private static PodState state(Pod pod, PodStatus status, PodRequests requests) {
+    private @Nullable Resources resized(PodStatus status, PodRequests requests, Family family) {
+        HeldResources.spell(status, spelling.expect(family.statusWords).value("spec", requests));
+        if (!spelling.isAsExpected()) {
+            family.resized = Fields.in("status", () -> new HeldResources(requests, version).resized(status));
+            family.statusWords = spelling.words();
+        }
+        return family.resized;
+    }
+
+    private static PodState state(Pod pod, PodStatus status, @Nullable Resources resized) {
         String nodeName = Fields.text(pod.getSpec().getNodeName());
         String nominated = nodeName.isEmpty() ? Fields.text(status.getNominatedNodeName()) : "";
         PodState.Phase phase = switch (Fields.text(status.getPhase())) {
@@ -149,7 +160,7 @@ public final class PodConverter {
                         "spec.schedulingGates",
                         pod.getSpec().getSchedulingGates(),
                         gate -> Fields.required("name", gate.getName())),
-                nodeName.isEmpty() ? null : Fields.in("status", () -> requests.resized(status)),
+                resized,
                 Fields.map(pod.getMetadata().getAnnotations()).containsKey(PodState.DO_NOT_DISRUPT)
                         ? Fields.in("status.startTime", () -> Timestamps.parse(status.getStartTime()))
                                 .orElse(null)

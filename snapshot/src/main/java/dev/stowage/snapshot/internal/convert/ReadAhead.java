@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.List;
@@ -76,12 +77,12 @@ public final class ReadAhead {
                 pod -> size(pod.getSpec().getInitContainers())
                         + size(pod.getSpec().getSchedulingGates())
                         + size(pod.getSpec().getAdditionalProperties()));
-        read(
-                pods,
-                pod -> pod.getStatus() == null
-                        ? 0
-                        : size(pod.getStatus().getConditions())
-                                + size(pod.getStatus().getPhase()));
+        read(pods, pod -> {
+            PodStatus status = pod.getStatus();
+            return status == null
+                    ? 0
+                    : size(status.getConditions()) + size(status.getInitContainerStatuses()) + size(status.getPhase());
+        });
         read(metadata, each -> {
             OwnerReference owner = first(each.getOwnerReferences());
             Family family = owner == null ? null : families.find(Fields.text(owner.getName()));

@@ -6,6 +6,7 @@ import dev.stowage.snapshot.internal.Parallel;
 import dev.stowage.snapshot.internal.admission.Admission;
 import dev.stowage.snapshot.internal.convert.CoreConverter;
 import dev.stowage.snapshot.internal.convert.OwnedClaims;
+import dev.stowage.snapshot.internal.convert.PodConverter;
 import dev.stowage.snapshot.internal.kinds.Kinds;
 import dev.stowage.snapshot.internal.kinds.ObjectEntry;
 import dev.stowage.snapshot.internal.state.ObjectTables;
@@ -97,14 +98,15 @@ final class LoadedPods {
 
     private Share sortIn(List<ObjectEntry> entries) {
         Share share = new Share();
+        PodConverter converter = tables.converter().podsInARow();
         for (int i = 0; i < entries.size(); i++) {
-            sortIn(entries.get(i), share);
+            ObjectEntry entry = entries.get(i);
+            sortIn(entry.isManifest() ? applied(entry, converter) : converted(entry, converter), share);
         }
         return share;
     }
 
-    private void sortIn(ObjectEntry entry, Share share) {
-        PodInfo given = entry.isManifest() ? applied(entry) : converted(entry);
+    private void sortIn(PodInfo given, Share share) {
         PodState state = given.state();
         if (state.phase() == PodState.Phase.FINISHED || (state.nodeName() == null && state.terminating())) {
             return;
@@ -124,18 +126,18 @@ final class LoadedPods {
     }
 
     /** The reader has converted it for the newest version. */
-    private PodInfo converted(ObjectEntry entry) {
+    private static PodInfo converted(ObjectEntry entry, PodConverter converter) {
         PodInfo newest = Kinds.POD.valueOf(entry);
         return entry.manifest() instanceof Pod pod && CoreConverter.dependsOnVersion(pod, newest)
-                ? tables.converter().pod(pod)
+                ? converter.convert(pod)
                 : newest;
     }
 
     /** A new pod passes admission. One that is applied over a bound pod stays where that is. */
-    private PodInfo applied(ObjectEntry manifest) {
+    private PodInfo applied(ObjectEntry manifest, PodConverter converter) {
         Pod pod = manifest.newPod().orElse(null);
         if (pod == null) {
-            return converted(manifest);
+            return converted(manifest, converter);
         }
         Admission admission = new Admission(tables);
 

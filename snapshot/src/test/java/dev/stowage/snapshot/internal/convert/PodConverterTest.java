@@ -67,6 +67,20 @@ class PodConverterTest {
                 .build();
     }
 
+    /** A resize from 3 cores to 5 that has not happened. */
+    private static Pod waitingToGrow(String reason) {
+        Pod pod = resized("main");
+        pod.getSpec().getContainers().get(0).setResources(resources("5", "1Gi"));
+        return pod.edit()
+                .editStatus()
+                .addNewCondition()
+                .withType("PodResizePending")
+                .withReason(reason)
+                .endCondition()
+                .endStatus()
+                .build();
+    }
+
     @Test
     void aPodIsConvertedTheSameWhicheverCameBefore() {
         List<Pod> pods = List.of(
@@ -106,6 +120,8 @@ class PodConverterTest {
                 withInit("3", null),
                 resized("main"),
                 resized("other"),
+                waitingToGrow("Infeasible"),
+                waitingToGrow("Deferred"),
                 pod("web-1").build(),
                 pod("api-1")
                         .build()

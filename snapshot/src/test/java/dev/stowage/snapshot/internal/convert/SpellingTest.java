@@ -24,14 +24,31 @@ class SpellingTest {
             pod -> pod.getMetadata().getOwnerReferences().get(0),
             Pod::getSpec,
             pod -> pod.getSpec().getContainers().get(0),
-            pod -> pod.getSpec().getContainers().get(0).getResources());
+            pod -> pod.getSpec().getContainers().get(0).getResources(),
+            Pod::getStatus,
+            pod -> pod.getStatus().getContainerStatuses().get(0),
+            pod -> pod.getStatus().getContainerStatuses().get(0).getResources());
 
     /** Texts that mean something in some field. */
     private static final List<String> TEXTS = List.of("Never", "TCP", "RestartAllContainers", "DoNotSchedule");
 
     /** Without the host's network, its users make no difference. */
     private static Pod plain() {
-        return pod("web-1").cpu("1").spec(spec -> spec.withHostNetwork(true)).build();
+        Pod pod = pod("web-1")
+                .cpu("1")
+                .on("a")
+                .spec(spec -> spec.withHostNetwork(true))
+                .build();
+        return pod.edit()
+                .editStatus()
+                .addNewContainerStatus()
+                .withName(pod.getSpec().getContainers().get(0).getName())
+                .withNewResources()
+                .addToRequests("cpu", new Quantity("500m"))
+                .endResources()
+                .endContainerStatus()
+                .endStatus()
+                .build();
     }
 
     @Test
@@ -54,6 +71,7 @@ class SpellingTest {
         assertThat(noticed)
                 .contains(
                         "setHostUsers",
+                        "setAllocatedResources",
                         "setPreemptionPolicy",
                         "setRestartPolicyRules",
                         "setPorts",
