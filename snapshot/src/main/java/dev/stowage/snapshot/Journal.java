@@ -1,8 +1,7 @@
 package dev.stowage.snapshot;
 
-import dev.stowage.snapshot.internal.Parallel;
+import dev.stowage.snapshot.FacetTable.Positions;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -18,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Journal<E> {
     /** Up to this many entries, reading all is cheaper than a look-up. */
     private static final int SHORT = 8;
-
-    /** So many entries are worth another thread. */
-    private static final int BATCH = 4096;
 
     /** Files an entry under a value, or under none. Equal facets share a table. */
     interface Facet<E> {
@@ -38,7 +34,7 @@ final class Journal<E> {
 
     private final ArrayList<E> entries = new ArrayList<>();
     private final BitSet removals = new BitSet();
-    private final Map<Facet<E>, Table> tables = new HashMap<>();
+    private final Map<Facet<E>, FacetTable<E>> tables = new HashMap<>();
 
     /** Additions of the entries of these parts, in order. */
     static <E> Journal<E> of(List<List<E>> parts) {
@@ -68,7 +64,7 @@ final class Journal<E> {
 
     void truncate(int size) {
         if (size < size()) {
-            tables.values().removeIf(table -> table.filed > 2 * size + SHORT);
+            tables.values().removeIf(table -> table.filed() > 2 * size + SHORT);
             tables.values().forEach(table -> table.shrinkTo(size));
             removals.clear(size, size());
             entries.subList(size, size()).clear();
@@ -107,8 +103,8 @@ final class Journal<E> {
         List<Positions> best = List.of();
         int fewest = Integer.MAX_VALUE;
         for (Lookup<E> lookup : lookups) {
-            List<Positions> found =
-                    tables.computeIfAbsent(lookup.facet(), Table::new).get(lookup.values());
+            List<Positions> found = tables.computeIfAbsent(lookup.facet(), facet -> new FacetTable<>(facet, entries))
+                    .get(lookup.values());
             int count = 0;
             for (Positions positions : found) {
                 count += positions.count(from, to);
@@ -127,99 +123,5 @@ final class Journal<E> {
                         .flatMapToInt(positions -> IntStream.of(positions.between(from, to)))
                         .sorted()
                         .toArray();
-    }
-
-    private final class Table {
-        private final Facet<E> facet;
-        private final Map<String, Positions> byValue = new HashMap<>();
-        private int filed;
-
-        Table(Facet<E> facet) {
-            this.facet = facet;
-        }
-
-        List<Positions> get(List<String> values) {
-            if (size() - filed > BATCH) {
-                fileInParallel();
-            }
-            file(filed, size(), byValue);
-            filed = size();
-            List<Positions> found = new ArrayList<>(values.size());
-            for (String value : values) {
-                Positions positions = byValue.get(value);
-                if (positions != null) {
-                    found.add(positions);
-                }
-            }
-            return found;
-        }
-
-        private void fileInParallel() {
-            int share = Math.max(BATCH, (size() - filed) / Parallel.threads() + 1);
-            List<Integer> starts = IntStream.iterate(filed, start -> start < size(), start -> start + share)
-                    .boxed()
-                    .toList();
-            Parallel.map(starts, start -> file(start, Math.min(size(), start + share), new HashMap<>()))
-                    .forEach(part ->
-                            part.forEach((value, positions) -> byValue.merge(value, positions, Positions::addAll)));
-            filed = size();
-        }
-
-        private Map<String, Positions> file(int from, int to, Map<String, Positions> table) {
-            for (int position = from; position < to; position++) {
-                String value = facet.of(entries.get(position));
-                if (value != null) {
-                    table.computeIfAbsent(value, unused -> new Positions()).add(position);
-                }
-            }
-            return table;
-        }
-
-        void shrinkTo(int size) {
-            for (; filed > size; filed--) {
-                String value = facet.of(entries.get(filed - 1));
-                if (value != null) {
-                    byValue.computeIfPresent(value, (unused, positions) -> positions.dropLast() ? positions : null);
-                }
-            }
-        }
-    }
-
-    /** A growing list of rising positions. */
-    private static final class Positions {
-        private int[] positions = new int[2];
-        private int size;
-
-        void add(int position) {
-            if (size == positions.length) {
-                positions = Arrays.copyOf(positions, 2 * size);
-            }
-            positions[size++] = position;
-        }
-
-        Positions addAll(Positions later) {
-            positions = Arrays.copyOf(positions, size + later.size);
-            System.arraycopy(later.positions, 0, positions, size, later.size);
-            size += later.size;
-            return this;
-        }
-
-        /** Returns whether any are left. */
-        boolean dropLast() {
-            return --size > 0;
-        }
-
-        int count(int from, int to) {
-            return rank(to) - rank(from);
-        }
-
-        int[] between(int from, int to) {
-            return Arrays.copyOfRange(positions, rank(from), rank(to));
-        }
-
-        private int rank(int position) {
-            int found = Arrays.binarySearch(positions, 0, size, position);
-            return found < 0 ? -1 - found : found;
-        }
     }
 }

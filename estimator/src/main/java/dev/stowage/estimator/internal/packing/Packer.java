@@ -40,9 +40,7 @@ public final class Packer {
     private final OpenNodes existing;
     private final NewNodes newNodes;
     private final Cycles cycles;
-    private final int[] placed;
-    private final List<Packed.Run> runs = new ArrayList<>();
-    private int allPlaced;
+    private final Placements placements;
 
     // A cursor holds only while pods and nodes are added, so any other change discards them all.
     private final @Nullable Cursor[] onExisting;
@@ -67,9 +65,9 @@ public final class Packer {
         this.newNodes = newNodes;
         existing = new OpenNodes(snapshot, nodes);
         cycles = new Cycles(snapshot, runner, classes.size());
-        placed = new int[classes.size()];
-        onExisting = new Cursor[placed.length];
-        onNew = new Cursor[placed.length];
+        placements = new Placements(classes);
+        onExisting = new Cursor[classes.size()];
+        onNew = new Cursor[classes.size()];
     }
 
     /** For single pods on these nodes, in this order of preference. It has no budget, and adds no node. */
@@ -152,12 +150,12 @@ public final class Packer {
 
     /** How many pods of the class have no node yet. */
     public int waiting(int podClass) {
-        return classes.get(podClass).size() - placed[podClass];
+        return placements.waiting(podClass);
     }
 
     /** How many pods of all classes have a node. */
     public int placed() {
-        return allPlaced;
+        return placements.total();
     }
 
     public NewNodes newNodes() {
@@ -172,16 +170,16 @@ public final class Packer {
     public boolean placeOnExisting(int podClass) {
         OptionalInt bin = cursorOnExisting(podClass).place(cycle(podClass));
         if (bin.isPresent()) {
-            record(podClass, existing.firstRank().name(bin.getAsInt()), Packed.Step.EXISTING);
+            placements.add(podClass, 1, existing.firstRank().name(bin.getAsInt()), Packed.Step.EXISTING);
         }
         return bin.isPresent();
     }
 
     /** Places the class's next pod on this existing node, if it fits there. */
     public Verdict placeOnExisting(int podClass, String node) {
-        Verdict verdict = placeOn(classes.get(podClass).pod(placed[podClass]), node);
+        Verdict verdict = placeOn(placements.next(podClass), node);
         if (verdict.fits()) {
-            record(podClass, node, Packed.Step.EXISTING);
+            placements.add(podClass, 1, node, Packed.Step.EXISTING);
         }
         return verdict;
     }
@@ -195,7 +193,7 @@ public final class Packer {
         }
         OptionalInt bin = cursor.place(cycle(podClass));
         if (bin.isPresent()) {
-            record(podClass, newNodes.bins().name(bin.getAsInt()), bin.getAsInt());
+            placements.add(podClass, 1, newNodes.bins().name(bin.getAsInt()), bin.getAsInt());
         }
         return bin.isPresent();
     }
@@ -210,7 +208,7 @@ public final class Packer {
         Verdict verdict = steps.tryNode(cycle(podClass), snapshot.nodeInfo(name));
         if (verdict.fits()) {
             newNodes.bins().take(position, demands.apply(podClass));
-            record(podClass, name, position);
+            placements.add(podClass, 1, name, position);
         }
         return verdict;
     }
@@ -220,7 +218,7 @@ public final class Packer {
      * can judge them together. It is only quicker than placing each.
      */
     public void topUp() {
-        Packed.Run last = runs.get(runs.size() - 1);
+        Packed.Run last = placements.last();
         int podClass = last.podClass();
         int position = last.position();
         if (position == Packed.Step.EXISTING) {
@@ -232,10 +230,10 @@ public final class Packer {
         if (count <= 0) {
             return;
         }
-        List<PodInfo> replicas = classes.get(podClass).pods(placed[podClass], count);
+        List<PodInfo> replicas = placements.next(podClass, count);
         if (budget.tryReplicas(cycles.latest(podClass), replicas, last.node())) {
             newNodes.bins().take(position, demand, count);
-            record(podClass, count, last.node(), position);
+            placements.add(podClass, count, last.node(), position);
         }
     }
 
@@ -256,7 +254,7 @@ public final class Packer {
                 fork.commit();
                 int position = newNodes.add(kind, node);
                 newNodes.bins().take(position, demands.apply(podClass));
-                record(podClass, node.name(), position);
+                placements.add(podClass, 1, node.name(), position);
             }
             return verdict;
         }
@@ -265,7 +263,7 @@ public final class Packer {
     /** Takes the further steps of a packing that began with this packer's steps so far. They cost no budget. */
     public void adopt(Packed packed) {
         StepBudget unlimited = new StepBudget(Long.MAX_VALUE);
-        for (Packed.Step step : packed.steps().subList(allPlaced, packed.placed())) {
+        for (Packed.Step step : packed.steps().subList(placed(), packed.placed())) {
             Verdict verdict;
             if (step.position() == Packed.Step.EXISTING) {
                 verdict = placeOnExisting(step.podClass(), step.node());
@@ -293,7 +291,7 @@ public final class Packer {
                 .toList();
         return new Packed(
                 classes,
-                List.copyOf(runs),
+                placements.toList(),
                 List.copyOf(newNodes.kinds()),
                 nodes,
                 snapshot.objects().dra(),
@@ -319,7 +317,7 @@ public final class Packer {
         private final Fork fork = snapshot.fork();
         private final List<Bins> bins = List.of(existing.firstRank(), existing.lastResort(), newNodes.bins());
         private final List<Bins.Mark> marks = bins.stream().map(Bins::mark).toList();
-        private final int runsBefore = runs.size();
+        private final int placedBefore = placed();
         private boolean open = true;
 
         private Trial() {
@@ -340,11 +338,7 @@ public final class Packer {
                     bins.get(i).rollBack(marks.get(i));
                 }
                 newNodes.dropThoseWithoutBins();
-                while (runs.size() > runsBefore) {
-                    Packed.Run run = runs.remove(runs.size() - 1);
-                    placed[run.podClass()] -= run.count();
-                    allPlaced -= run.count();
-                }
+                placements.rollBack(placedBefore);
                 discardCursors();
                 end();
             }
@@ -378,16 +372,6 @@ public final class Packer {
     }
 
     private SchedulingCycle cycle(int podClass) {
-        return cycles.start(podClass, classes.get(podClass).pod(placed[podClass]));
-    }
-
-    private void record(int podClass, String node, int position) {
-        record(podClass, 1, node, position);
-    }
-
-    private void record(int podClass, int count, String node, int position) {
-        runs.add(new Packed.Run(podClass, placed[podClass], count, node, position));
-        placed[podClass] += count;
-        allPlaced += count;
+        return cycles.start(podClass, placements.next(podClass));
     }
 }

@@ -16,6 +16,7 @@ public final class Interner {
     private final Map<Object, Object> values = new ConcurrentHashMap<>();
     private final Map<Set<String>, Labels> labelsByKeys = new ConcurrentHashMap<>();
 
+    private final Map<Labels, Labels> labels = new ConcurrentHashMap<>();
     private final int capacity;
 
     public Interner() {
@@ -46,7 +47,8 @@ public final class Interner {
             entries.keySet().forEach(key -> blank.put(intern(key), ""));
             like = remember(labelsByKeys, blank.keySet(), Labels.of(blank));
         }
-        return intern(like.withValues(key -> intern(Fields.text(entries.get(key)))));
+        Labels stated = like.withValues(key -> intern(Fields.text(entries.get(key))));
+        return remember(labels, stated, stated);
     }
 
     /** Leaves out the long ones. */
