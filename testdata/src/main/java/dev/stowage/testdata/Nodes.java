@@ -52,6 +52,15 @@ public final class Nodes {
     }
 
     /** A NoSchedule taint. */
+    /** An {@code m5.4xlarge} as EKS reports it, in the zone of us-east-1 whose turn it is. */
+    public Nodes onAws(int turn) {
+        return zone("us-east-1" + "abc".charAt(turn % 3))
+                .label("node.kubernetes.io/instance-type", "m5.4xlarge")
+                .label("kubernetes.io/arch", "amd64")
+                .cpu("15890m")
+                .has("memory", "58Gi");
+    }
+
     public Nodes tainted(String key) {
         taints.add(key);
         return this;

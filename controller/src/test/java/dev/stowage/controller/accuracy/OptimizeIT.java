@@ -105,14 +105,7 @@ class OptimizeIT {
     /** Half-empty nodes in three zones. Some apps have a spread or anti-affinity, and every fifth has a budget. */
     private void populate() {
         for (int i = 0; i < NODES; i++) {
-            PLANE.create(Nodes.node("node-" + i)
-                    .pool("general")
-                    .zone("us-east-1" + "abc".charAt(i % 3))
-                    .label("node.kubernetes.io/instance-type", "m5.4xlarge")
-                    .label("kubernetes.io/arch", "amd64")
-                    .cpu("15890m")
-                    .has("memory", "58Gi")
-                    .build());
+            PLANE.create(Nodes.node("node-" + i).pool("general").onAws(i).build());
         }
         Random random = new Random(17);
         for (int app = 0; app < APPS; app++) {

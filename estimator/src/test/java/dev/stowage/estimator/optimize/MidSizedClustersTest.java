@@ -39,13 +39,7 @@ class MidSizedClustersTest {
     private static List<HasMetadata> objects(UnaryOperator<Nodes> member) {
         List<HasMetadata> objects = new ArrayList<>();
         for (int i = 0; i < NODES; i++) {
-            objects.add(member.apply(Nodes.node("n" + i))
-                    .zone("us-east-1" + "abc".charAt(i % 3))
-                    .label("node.kubernetes.io/instance-type", "m5.4xlarge")
-                    .label("kubernetes.io/arch", "amd64")
-                    .cpu("15890m")
-                    .has("memory", "58Gi")
-                    .build());
+            objects.add(member.apply(Nodes.node("n" + i)).onAws(i).build());
         }
         Random random = new Random(1);
         int placed = 0;
