@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A pod's fields are spread over some 3 kB of small objects, and a conversion waits for them one after another. Each
  * loop here is so short that the processor fetches the same field of all the pods at once. The loops follow the order in
  * which fabric8 declares the fields, as a garbage collector does when it lays them out, so the processor also runs ahead
- * within each pod. Any other order is a quarter slower.
+ * within each pod. That order saves about a quarter of the time.
  */
 public final class ReadAhead {
     /** About as many streams of reads as a processor follows. */
