@@ -51,7 +51,6 @@ public final class Nodes {
         return this;
     }
 
-    /** A NoSchedule taint. */
     /** An {@code m5.4xlarge} as EKS reports it, in the zone of us-east-1 whose turn it is. */
     public Nodes onAws(int turn) {
         return zone("us-east-1" + "abc".charAt(turn % 3))
@@ -61,6 +60,7 @@ public final class Nodes {
                 .has("memory", "58Gi");
     }
 
+    /** A NoSchedule taint. */
     public Nodes tainted(String key) {
         taints.add(key);
         return this;
