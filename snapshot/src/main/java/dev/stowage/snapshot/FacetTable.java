@@ -45,7 +45,7 @@ final class FacetTable<E> {
     }
 
     private void fileInParallel() {
-        int share = Math.max(BATCH, (entries.size() - filed) / Parallel.threads() + 1);
+        int share = Parallel.share(entries.size() - filed, BATCH);
         List<Integer> starts = IntStream.iterate(filed, start -> start < entries.size(), start -> start + share)
                 .boxed()
                 .toList();

@@ -14,9 +14,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Shares work between the calling thread and the common pool, or the pool that the caller runs in. Each thread takes the next item when it is free, where a
- * parallel stream would deal out fixed shares. The outcome is that of doing the items in order: if several fail, the
- * first one's exception is thrown.
+ * Shares work between the calling thread and the common pool, or the pool that the caller runs in. Each thread takes the
+ * next item when it is free, where a parallel stream would deal out fixed shares. The outcome is that of doing the items in
+ * order: if several fail, the first one's exception is thrown.
  */
 public final class Parallel {
     private Parallel() {}
@@ -51,8 +51,12 @@ public final class Parallel {
         return Collections.unmodifiableList((List<R>) Arrays.asList(results));
     }
 
-    /** How many threads may share the work. */
-    public static int threads() {
+    /** How many of so many items make one thread's part, if fewer than {@code smallest} are not worth a thread. */
+    public static int share(int items, int smallest) {
+        return Math.max(smallest, items / threads() + 1);
+    }
+
+    private static int threads() {
         ForkJoinPool pool = ForkJoinTask.getPool();
         return pool == null || pool.equals(ForkJoinPool.commonPool())
                 ? ForkJoinPool.getCommonPoolParallelism() + 1

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -35,11 +36,7 @@ public final class Packed {
     }
 
     /** Steps for so many pods of one class, from its {@code first} on, that go to the same node. */
-    record Run(int podClass, int first, int count, String node, int position) {
-        List<PodInfo> pods(List<PodClass> classes) {
-            return classes.get(podClass).pods(first, count);
-        }
-    }
+    record Run(int podClass, int first, int count, String node, int position) {}
 
     private final List<PodClass> classes;
     private final List<Run> runs;
@@ -95,9 +92,18 @@ public final class Packed {
 
     private List<Step> listSteps() {
         List<Step> all = new ArrayList<>(allPlaced);
-        runs.forEach(run ->
-                run.pods(classes).forEach(pod -> all.add(new Step(pod, run.podClass(), run.node(), run.position()))));
+        runs.forEach(run -> all.addAll(stepsOf(run)));
         return Collections.unmodifiableList(all);
+    }
+
+    private List<Step> stepsOf(Run run) {
+        List<Step> own = new ArrayList<>(run.count());
+        podsOf(run).forEach(pod -> own.add(new Step(pod, run.podClass(), run.node(), run.position())));
+        return own;
+    }
+
+    private List<PodInfo> podsOf(Run run) {
+        return classes.get(run.podClass()).pods(run.first(), run.count());
     }
 
     public Vector<Assignment> assignments() {
@@ -136,11 +142,15 @@ public final class Packed {
 
     /** The steps that put a pod on each new node, by position. */
     public List<List<Step>> stepsByNode() {
-        List<List<Step>> byNode =
-                Stream.<List<Step>>generate(ArrayList::new).limit(nodes()).toList();
-        for (Step step : steps()) {
-            if (step.position() != Step.EXISTING) {
-                byNode.get(step.position()).add(step);
+        return byNewNode(this::stepsOf);
+    }
+
+    private <T> List<List<T>> byNewNode(Function<Run, List<T>> contents) {
+        List<List<T>> byNode =
+                Stream.<List<T>>generate(ArrayList::new).limit(nodes()).toList();
+        for (Run run : runs) {
+            if (run.position() != Step.EXISTING) {
+                byNode.get(run.position()).addAll(contents.apply(run));
             }
         }
         return byNode;
@@ -148,13 +158,7 @@ public final class Packed {
 
     /** By position. */
     public Vector<NewNode> newNodes() {
-        List<List<PodInfo>> byNode =
-                Stream.<List<PodInfo>>generate(ArrayList::new).limit(nodes()).toList();
-        for (Run run : runs) {
-            if (run.position() != Step.EXISTING) {
-                byNode.get(run.position()).addAll(run.pods(classes));
-            }
-        }
+        List<List<PodInfo>> byNode = byNewNode(this::podsOf);
         return Vector.tabulate(
                 nodes(),
                 i -> new NewNode(

@@ -207,8 +207,7 @@ public final class Packer {
         String name = newNodes.bins().name(position);
         Verdict verdict = steps.tryNode(cycle(podClass), snapshot.nodeInfo(name));
         if (verdict.fits()) {
-            newNodes.bins().take(position, demands.apply(podClass));
-            placements.add(podClass, 1, name, position);
+            noteOnNew(podClass, 1, position);
         }
         return verdict;
     }
@@ -232,8 +231,7 @@ public final class Packer {
         }
         List<PodInfo> replicas = placements.next(podClass, count);
         if (budget.tryReplicas(cycles.latest(podClass), replicas, last.node())) {
-            newNodes.bins().take(position, demand, count);
-            placements.add(podClass, count, last.node(), position);
+            noteOnNew(podClass, count, position);
         }
     }
 
@@ -252,9 +250,7 @@ public final class Packer {
             Verdict verdict = steps.tryNode(cycle(podClass), node);
             if (verdict.fits()) {
                 fork.commit();
-                int position = newNodes.add(kind, node);
-                newNodes.bins().take(position, demands.apply(podClass));
-                placements.add(podClass, 1, node.name(), position);
+                noteOnNew(podClass, 1, newNodes.add(kind, node));
             }
             return verdict;
         }
@@ -363,6 +359,12 @@ public final class Packer {
 
     private Cursor cursorOnExisting(PodInfo pod) {
         return new Cursor(snapshot, existing.firstRank(), FreeRoom.neededBy(pod, runner), budget);
+    }
+
+    /** Notes that so many of the class's next pods went to the new node at this position. */
+    private void noteOnNew(int podClass, int count, int position) {
+        newNodes.bins().take(position, demands.apply(podClass), count);
+        placements.add(podClass, count, newNodes.bins().name(position), position);
     }
 
     private void discardCursors() {

@@ -50,8 +50,7 @@ final class LoadedPods {
         objects.entries(Kinds.RESOURCE_CLAIM)
                 .forEach(entry -> claims.put(entry.key(), Kinds.RESOURCE_CLAIM.valueOf(entry)));
         List<ObjectEntry> pods = objects.entries(Kinds.POD);
-        shares = Parallel.map(
-                Parallel.batches(pods, Math.max(SMALLEST_SHARE, pods.size() / Parallel.threads() + 1)), this::sortIn);
+        shares = Parallel.map(Parallel.batches(pods, Parallel.share(pods.size(), SMALLEST_SHARE)), this::sortIn);
     }
 
     /** Safe for several threads. */
