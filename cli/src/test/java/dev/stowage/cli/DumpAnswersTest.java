@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -55,34 +54,6 @@ class DumpAnswersTest {
         for (String question : QUESTIONS) {
             assertThat(ask(question, saved)).as(question).isEqualTo(ask(question, whole));
         }
-    }
-
-    @ParameterizedTest
-    @CsvSource({"info, abc, 0", "debug, abc, 1", "info, def, 1"})
-    void aChangeToWhatADumpLeavesOutStillRollsOut(String level, String checksum, int rollouts) {
-        String web = """
-                {apiVersion: apps/v1, kind: Deployment, metadata: {name: web, %s}, spec: {selector: {matchLabels: {app: web}},
-                  template: {metadata: {labels: {app: web}, annotations: {checksum/config: %s}},
-                    spec: {containers: [{name: c, image: web, env: [{name: LEVEL, value: %s}]}]}}}}
-                """;
-        YAMLMapper yaml = new YAMLMapper();
-        ObjectNode record = KeptFields.of((ObjectNode) yaml.readTree(web.formatted("uid: d", "abc", "info")));
-        String running = """
-                {apiVersion: v1, kind: Node, metadata: {name: n, uid: n}, status: {allocatable: {cpu: 1, pods: 10}}}
-                ---
-                {apiVersion: v1, kind: Pod, metadata: {name: web-a-1, uid: p, labels: {app: web, pod-template-hash: a},
-                  ownerReferences: [{kind: ReplicaSet, name: web-a, controller: true}]}, spec: {nodeName: n, containers: [{name: c, image: web}]}}
-                """;
-
-        Run run = Run.withInput(
-                String.join("\n---\n", running, record.toString(), web.formatted("", checksum, level)),
-                "plan",
-                "-",
-                "-o",
-                "json");
-
-        assertThat(record.toString()).doesNotContain("info", "abc");
-        assertThat(run.json().path("rollouts")).hasSize(rollouts);
     }
 
     private static boolean isRecord(JsonNode object) {

@@ -110,10 +110,6 @@ public final class KeptFields {
                     "containerStatuses initContainerStatuses",
                     keep("name ready restartCount allocatedResources resources"));
     private static final Named POD = OBJECT.with("spec", POD_SPEC);
-    /** Never saved: what a template's digest is made of. */
-    private static final Named DIGESTED = keep("metadata.annotations")
-            .with("spec.containers spec.initContainers", keep("command args env.name env.value"));
-
     private static final Named WORKLOAD_SPEC = keep(
                     "replicas selector minReadySeconds paused ordinals podManagementPolicy updateStrategy",
                     "strategy.type strategy.rollingUpdate workloadRef",
@@ -282,8 +278,7 @@ public final class KeptFields {
                     .withObjectProperty("annotations")
                     .put(
                             TemplateDigest.ANNOTATION,
-                            TemplateDigest.of(JsonMapper.shared()
-                                    .treeToValue(DIGESTED.apply(template).orElseThrow(), PodTemplateSpec.class)));
+                            TemplateDigest.of(JsonMapper.shared().treeToValue(template, PodTemplateSpec.class)));
         }
         return kept;
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.contentOf;
 
 import dev.stowage.controller.ControlPlane;
 import dev.stowage.estimator.BinpackingNodeEstimator;
+import dev.stowage.estimator.timeline.ClusterSimulator;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.explain.Explainer;
 import dev.stowage.snapshot.ProgressListener;
@@ -107,6 +108,9 @@ class ClusterDumpIT {
                 .isEqualTo(answers(scaled.read(List.of(full), System.in)));
         assertThat(answers(Cluster.read(List.of(saved, manifest))))
                 .isEqualTo(answers(Cluster.read(List.of(full, manifest))));
+        assertThat(new ClusterSimulator().playRollouts(Cluster.read(List.of(saved, manifest))))
+                .as("a rollout for what the API server filled in")
+                .isEmpty();
     }
 
     @Test

@@ -1,33 +1,25 @@
 package dev.stowage.snapshot.internal.workloads;
 
 import dev.stowage.snapshot.internal.admission.Mutations;
-import dev.stowage.snapshot.internal.kinds.EntryConverter;
+import dev.stowage.snapshot.internal.convert.Fields;
 import dev.stowage.snapshot.internal.state.ObjectTables;
 import dev.stowage.snapshot.internal.workloads.WorkloadSpec.Revision;
 import dev.stowage.snapshot.model.Behaviour;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.PodShape;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * What applying a manifest makes of a workload. The API server fills in defaults, so two templates cannot simply be
- * compared. They differ if anything that scheduling reads does, or a command or an environment, or if the manifest states a
- * value that the other lacks.
+ * compared. They differ if anything that scheduling reads does, or one of the other {@link TemplateFields}.
  */
 final class TemplateChange {
-
-    /** They hold quantities, which the API server spells its own way. */
-    private static final Set<String> RESPELT = Set.of("resources", "overhead", "sizeLimit", "divisor");
-    /** The API server leaves these values out. */
-    private static final Set<String> EMPTY = Set.of("", "0", "false", "null", "[]", "{}");
 
     private TemplateChange() {}
 
@@ -91,7 +83,7 @@ final class TemplateChange {
                                 pod.labels(),
                                 pod.annotations(),
                                 pod.volumes(),
-                                TemplateDigest.programs(spec.template().source()))
+                                commandsOf(spec.template().source()))
                         .toString()
                         .hashCode());
     }
@@ -123,8 +115,7 @@ final class TemplateChange {
     private static boolean haveTheSameRest(PodTemplateSpec manifest, PodTemplateSpec record) {
         return TemplateDigest.isRedacted(record)
                 ? TemplateDigest.mayBeOf(record, manifest)
-                : TemplateDigest.programs(record).equals(TemplateDigest.programs(manifest))
-                        && isPartOf(EntryConverter.treeOf(manifest), EntryConverter.treeOf(record));
+                : new TemplateFields(manifest).leavesAsItIs(new TemplateFields(record));
     }
 
     /** Without the workload's record, its pods stand in for it. Webhooks may have added to those, so less is compared. */
@@ -138,18 +129,17 @@ final class TemplateChange {
                                 .isPresent());
     }
 
-    private static boolean isPartOf(@Nullable Object stated, @Nullable Object stored) {
-        if (stated instanceof Map<?, ?> fields) {
-            Map<?, ?> others = stored instanceof Map<?, ?> mapping ? mapping : Map.of();
-            return fields.entrySet().stream()
-                    .allMatch(field -> RESPELT.contains(String.valueOf(field.getKey()))
-                            || isPartOf(field.getValue(), others.get(field.getKey())));
-        } else if (stated instanceof List<?> items && stored instanceof List<?> others) {
-            return items.size() == others.size()
-                    && IntStream.range(0, items.size()).allMatch(i -> isPartOf(items.get(i), others.get(i)));
-        }
-        return String.valueOf(stated).equals(String.valueOf(stored))
-                || (EMPTY.contains(String.valueOf(stated)) && (stored == null || !(stated instanceof Boolean)));
+    /** Each container's command, arguments and environment. A name needs no more, and this is far cheaper than {@link TemplateFields}. */
+    private static List<List<Object>> commandsOf(PodTemplateSpec template) {
+        PodSpec spec = Objects.requireNonNullElseGet(template.getSpec(), PodSpec::new);
+        return Stream.concat(Fields.list(spec.getInitContainers()).stream(), Fields.list(spec.getContainers()).stream())
+                .map(container -> List.<Object>of(
+                        Fields.list(container.getCommand()),
+                        Fields.list(container.getArgs()),
+                        Fields.list(container.getEnv()).stream()
+                                .map(variable -> variable.getName() + "=" + Fields.text(variable.getValue()))
+                                .toList()))
+                .toList();
     }
 
     /** The API server adds a Job's uid to its template's labels. */
