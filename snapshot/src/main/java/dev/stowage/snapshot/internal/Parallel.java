@@ -35,13 +35,16 @@ public final class Parallel {
         int threads = Math.min(items.size(), threads());
         IntStream.range(0, threads).parallel().forEach(unused -> {
             Function<T, R> task = tasks.get();
-            for (int i = next.getAndIncrement(); i < results.length; i = next.getAndIncrement()) {
-                try {
+            int i = next.getAndIncrement();
+            try {
+                for (; i < results.length; i = next.getAndIncrement()) {
                     results[i] = task.apply(items.get(i));
-                } catch (RuntimeException failure) {
-                    failures.put(i, failure);
-                    next.set(results.length);
                 }
+            } catch (RuntimeException failure) {
+                failures.put(i, failure);
+            } finally {
+                // After an Error too, such as a full heap, the other threads take no more.
+                next.set(results.length);
             }
         });
         Map.Entry<Integer, RuntimeException> first = failures.firstEntry();

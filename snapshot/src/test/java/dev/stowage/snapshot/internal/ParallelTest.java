@@ -4,6 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +31,25 @@ class ParallelTest {
                     throw new IllegalArgumentException(number + " after " + work);
                 }))
                 .hasMessage("0 after 1000000");
+    }
+
+    @Test
+    void afterAnErrorTheOtherThreadsTakeNoMoreItems() throws InterruptedException {
+        AtomicInteger done = new AtomicInteger();
+        ForkJoinPool pool = new ForkJoinPool(2);
+
+        Future<?> work = pool.submit(() -> Parallel.map(NUMBERS, number -> {
+            if (number == 0) {
+                throw new OutOfMemoryError();
+            }
+            LockSupport.parkNanos(1_000_000);
+            return done.incrementAndGet();
+        }));
+
+        assertThatThrownBy(work::get).hasCauseInstanceOf(OutOfMemoryError.class);
+        pool.shutdown();
+        assertThat(pool.awaitTermination(3, TimeUnit.MINUTES)).isTrue();
+        assertThat(done).hasValueLessThan(NUMBERS.size() - 1);
     }
 
     @Test

@@ -34,10 +34,12 @@ public record EstimateAnswer(Estimate estimate, int groupCount, int pending, Str
 
     @Override
     public Tree fields() {
+        // Hundreds of groups may have a million nodes between them, so each group's tree is made as it is written.
+        Iterable<Tree> groups = () -> estimate.groups().iterator().map(EstimateAnswer::group);
         return new Tree()
                 .put("strategy", Text.flagValue(strategy))
                 .put("fitOnExisting", estimate.fitOnExisting().map(PodTrees::placement))
-                .put("groups", estimate.groups().map(EstimateAnswer::group))
+                .put("groups", groups)
                 .put("gated", estimate.gated().map(PodTrees::gated));
     }
 
