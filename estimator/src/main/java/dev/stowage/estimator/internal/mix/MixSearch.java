@@ -1,5 +1,6 @@
 package dev.stowage.estimator.internal.mix;
 
+import dev.stowage.snapshot.internal.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -106,13 +107,22 @@ public final class MixSearch {
         if (!isGoodEnough() && arePatternsWorthIt()) {
             keepIfCheaper(greedily(PatternSearch.search(problem, best, 2 * budget), greedy.work() + budget / 10));
         }
-        // Among few nodes the exchanges soon settle, and where they do is chance: several short runs beat a long one.
-        int runs = pods <= FEW_PODS && problem.useful().length > 1 ? SHORT_RUNS : 1;
-        List<NodeLoad> start = best;
-        for (int run = 1; run <= runs && !isGoodEnough(); run++) {
-            keepIfCheaper(Optional.of(new Exchange(problem, prices, start, run).improve(budget / runs, target)));
+        if (!isGoodEnough()) {
+            exchange();
         }
         return best;
+    }
+
+    /** Among few nodes the exchanges soon settle, and where they do is chance: several short runs beat a long one. */
+    private void exchange() {
+        int runs = pods <= FEW_PODS && problem.useful().length > 1 ? SHORT_RUNS : 1;
+        List<NodeLoad> start = best;
+        List<List<NodeLoad>> found = Parallel.map(
+                IntStream.rangeClosed(1, runs).boxed().toList(),
+                seed -> new Exchange(problem, prices, start, seed).improve(budget / runs, target));
+        for (int run = 0; run < runs && !isGoodEnough(); run++) {
+            keepIfCheaper(Optional.of(found.get(run)));
+        }
     }
 
     /** Rounding the relaxation costs up to a node for each item. Many nodes make up for that, and small loads are found quickly. */
