@@ -1,5 +1,6 @@
 package dev.stowage.estimator.groups;
 
+import dev.stowage.estimator.internal.NewNodeNames;
 import dev.stowage.estimator.internal.karpenter.NodePoolSpec;
 import dev.stowage.estimator.internal.machines.NodeLabels;
 import dev.stowage.snapshot.model.Labels;
@@ -195,7 +196,7 @@ public final class NodeGroup {
 
     /** The name of the group's new node with this number, counted from 1. */
     public String newNodeName(int number) {
-        return name + "-new-" + number;
+        return NewNodeNames.of(name, number);
     }
 
     @Override

@@ -5,16 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.groups.NodeTemplate;
+import dev.stowage.estimator.internal.NewNodeNames;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
 import io.vavr.collection.Vector;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The new node that takes each old one's place. */
 final class Replacements {
@@ -24,17 +23,11 @@ final class Replacements {
 
     Replacements(Cluster cluster, NodeGroups groups, List<String> oldNames) {
         ClusterSnapshot snapshot = cluster.snapshot();
-        Map<String, Integer> numbers = new HashMap<>();
+        NewNodeNames names = new NewNodeNames(name -> snapshot.getNodeInfo(name).isPresent());
         for (String oldName : oldNames) {
             NodeInfo old = snapshot.nodeInfo(oldName);
-            Optional<NodeGroup> group = groups.groupOf(old.spec());
-            String pool = group.map(NodeGroup::name).orElse(oldName);
-            String name;
-            do {
-                int number = numbers.merge(pool, 1, Integer::sum);
-                name = group.map(its -> its.newNodeName(number)).orElse(oldName + "-new-" + number);
-            } while (snapshot.getNodeInfo(name).isPresent());
-            byOldName.put(oldName, new Successor(name, pool, groups.templateFor(old)));
+            String group = groups.groupOf(old.spec()).map(NodeGroup::name).orElse(oldName);
+            byOldName.put(oldName, new Successor(names.next(group), group, groups.templateFor(old)));
         }
     }
 

@@ -223,8 +223,7 @@ final class Upgrading {
             }
         }
         scheduler
-                .place(waiting.values().stream().map(Waiting::pod).toList(), old.node)
-                .placed()
+                .placeWithoutReasons(waiting.values().stream().map(Waiting::pod).toList(), old.node)
                 .forEach(this::start);
     }
 

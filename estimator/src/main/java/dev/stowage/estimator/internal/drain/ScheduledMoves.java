@@ -80,17 +80,28 @@ public final class ScheduledMoves {
         if (pods.isEmpty()) {
             return Moves.NONE;
         }
-        // The seed also says where the scheduler's search starts, which must differ from node to node.
-        long seed = (long) play.seed() * left.name().hashCode();
-        List<PodInfo> queue = play.order().queue(pods, left.spec().allocatable(), seed);
         List<Assignment> bound = new ArrayList<>();
-        List<PodInfo> stranded =
-                emptiest.map(list -> list.bind(queue, bound)).orElseGet(() -> bind(queue, seed, bound));
+        List<PodInfo> stranded = bind(pods, left, bound);
         return Objections.explain(snapshot, configuration.runner(), bound, stranded)
                 .inOrder(play.order());
     }
 
-    private List<PodInfo> bind(List<PodInfo> queue, long seed, List<Assignment> bound) {
+    /** As {@link #place}, but it spares the search for reasons, and returns only the moves. */
+    public List<Assignment> placeWithoutReasons(List<PodInfo> pods, NodeInfo left) {
+        List<Assignment> bound = new ArrayList<>();
+        bind(pods, left, bound);
+        return bound;
+    }
+
+    /** Returns the pods that are stranded. */
+    private List<PodInfo> bind(List<PodInfo> pods, NodeInfo left, List<Assignment> bound) {
+        // The seed also says where the scheduler's search starts, which must differ from node to node.
+        long seed = (long) play.seed() * left.name().hashCode();
+        List<PodInfo> queue = play.order().queue(pods, left.spec().allocatable(), seed);
+        return emptiest.map(list -> list.bind(queue, bound)).orElseGet(() -> bindAmongAll(queue, seed, bound));
+    }
+
+    private List<PodInfo> bindAmongAll(List<PodInfo> queue, long seed, List<Assignment> bound) {
         SchedulerRun.Settled settled = run.withSeed(seed).play(snapshot, queue, Cordon::isOpen);
         settled.bound().forEach(one -> bound.add(new Assignment(one.pod(), one.node())));
         return settled.stranded().stream().map(SchedulerRun.Stranded::pod).toList();

@@ -8,6 +8,7 @@ import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.groups.GroupLimit;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
+import dev.stowage.estimator.internal.NewNodeNames;
 import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.optimize.Recipe.Care;
@@ -34,7 +35,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -110,8 +110,9 @@ final class ReplacementPlanner {
                     plan.scaleUps().flatMap(ScaleUp::newNodes).map(node -> new Purchase(node.name(), node.offering()));
             Vector<Assignment> seats = plan.placements();
             // The plan does not know the names of the nodes that earlier steps removed.
+            NewNodeNames names = namesBeside(bought);
             for (Purchase clash : bought.filter(purchase -> baseline.has(purchase.name()))) {
-                String name = freeName(clash.group(), bought);
+                String name = names.next(clash.group().name());
                 bought = bought.replace(clash, new Purchase(name, clash.offering()));
                 seats = seats.map(seat -> seat.node().equals(clash.name()) ? new Assignment(seat.pod(), name) : seat);
             }
@@ -133,9 +134,10 @@ final class ReplacementPlanner {
         vacate(packed.leaving());
         List<NodeInfo> nodes = new ArrayList<>(snapshot.listNodeInfos());
         Vector<Purchase> bought = Vector.empty();
+        NewNodeNames names = namesBeside(bought);
         for (Offering offering : offerings) {
             NodeGroup group = offering.group();
-            bought = bought.append(new Purchase(freeName(group, bought), offering));
+            bought = bought.append(new Purchase(names.next(group.name()), offering));
             if (settings.limiter()
                     .roomFor(group, nodes)
                     .filter(room -> room.nodes() < 1)
@@ -238,6 +240,7 @@ final class ReplacementPlanner {
     /** With the cheapest nodes that keep each group at its {@code minSize}, or at today's size if that is less. */
     private Either<Obstacle, Vector<Purchase>> toppedUp(Vector<String> leaving, Vector<Purchase> bought) {
         Vector<Purchase> all = bought;
+        NewNodeNames names = namesBeside(bought);
         for (NodeGroup group : baseline.groupsOf(leaving)) {
             Vector<String> own =
                     leaving.filter(name -> group.contains(baseline.node(name).spec()));
@@ -254,7 +257,7 @@ final class ReplacementPlanner {
                 if (cheapest.isEmpty()) {
                     return Either.left(minSizeOf(group));
                 }
-                all = all.append(new Purchase(freeName(group, all), cheapest.get()));
+                all = all.append(new Purchase(names.next(group.name()), cheapest.get()));
             }
         }
         return Either.right(all);
@@ -267,14 +270,11 @@ final class ReplacementPlanner {
                 .liftedBy("lower the group's minSize");
     }
 
-    private String freeName(NodeGroup group, Vector<Purchase> taken) {
-        return IntStream.iterate(1, number -> number + 1)
-                .mapToObj(group::newNodeName)
-                .filter(name -> snapshot.getNodeInfo(name).isEmpty()
-                        && !baseline.has(name)
-                        && !taken.exists(purchase -> purchase.name().equals(name)))
-                .findFirst()
-                .orElseThrow();
+    /** Names that no node has or had, and none of these purchases. */
+    private NewNodeNames namesBeside(Vector<Purchase> bought) {
+        Set<String> taken = bought.map(Purchase::name).toJavaSet();
+        return new NewNodeNames(
+                name -> snapshot.getNodeInfo(name).isPresent() || baseline.has(name) || taken.contains(name));
     }
 
     private Either<Obstacle, Replacement> priced(

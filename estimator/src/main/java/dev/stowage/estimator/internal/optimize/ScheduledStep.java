@@ -3,12 +3,9 @@ package dev.stowage.estimator.internal.optimize;
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.drain.Obstacle;
 import dev.stowage.estimator.internal.drain.Cordon;
-import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.drain.Rehearsed;
 import dev.stowage.estimator.internal.drain.ReturnOrder;
 import dev.stowage.estimator.internal.drain.ScheduledMoves.Play;
-import dev.stowage.simulator.SchedulerPluginRunner;
-import dev.stowage.simulator.loop.SchedulerRun;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
@@ -38,13 +35,7 @@ record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
             Vector<String> leaving, List<PodInfo> waiting, ClusterSnapshot snapshot, Baseline baseline, int course) {
         return snapshot.tryOut(() -> {
             leaving.forEach(name -> Cordon.put(snapshot, name));
-            List<Assignment> early = new ArrayList<>();
-            List<Assignment> seated = new ArrayList<>();
-            for (List<PodInfo> left = waiting; !left.isEmpty(); ) {
-                int before = early.size();
-                left = bind(left, leaving, snapshot, baseline, early, seated);
-                left = early.size() > before ? left : List.of();
-            }
+            PendingFirst pending = new PendingFirst(leaving, snapshot, baseline).bind(waiting);
             List<Vector<Assignment>> outcomes = new ArrayList<>();
             Rehearsed rehearsed = course == Courses.SHOWN
                     ? baseline.rehearsal().played(snapshot, leaving.asJava(), outcomes::add)
@@ -56,56 +47,16 @@ record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
                                     Vector.of(new Play(ORDERS.get(course % ORDERS.size()), course)),
                                     outcomes::add);
             if (!rehearsed.holds()) {
-                return Either.left(reasonFor(rehearsed.stranded().head(), !seated.isEmpty()));
+                return Either.left(
+                        reasonFor(rehearsed.stranded().head(), !pending.seated().isEmpty()));
             }
             return outcomes.stream()
                     .flatMap(moves -> baseline.redundancy().lostBy(moves, leaving, snapshot).stream())
                     .findFirst()
                     .map(Either::<Obstacle, ScheduledStep>left)
-                    .orElseGet(() -> Either.right(new ScheduledStep(
-                            Vector.ofAll(early).appendAll(rehearsed.placed()), Vector.ofAll(seated))));
+                    .orElseGet(() -> Either.right(
+                            new ScheduledStep(pending.moves().appendAll(rehearsed.placed()), pending.seated())));
         });
-    }
-
-    /**
-     * Binds pending pods, and returns those that still wait. Replicas are interchangeable: one that binds while its twin is
-     * about to be evicted counts as that twin's move, and the twin's replacement waits in its stead.
-     */
-    private static List<PodInfo> bind(
-            List<PodInfo> pods,
-            Vector<String> leaving,
-            ClusterSnapshot snapshot,
-            Baseline baseline,
-            List<Assignment> early,
-            List<Assignment> seated) {
-        SchedulerPluginRunner runner = baseline.settings().runner();
-        SchedulerRun.Settled settled = baseline.rehearsal().bindPending(snapshot, pods);
-        List<PodInfo> left = new ArrayList<>(
-                settled.stranded().stream().map(SchedulerRun.Stranded::pod).toList());
-        for (SchedulerRun.Bound bound : settled.bound()) {
-            Optional<Assignment> twin = twinOf(bound.pod(), leaving, snapshot);
-            if (twin.isEmpty()) {
-                seated.add(new Assignment(bound.pod(), bound.node()));
-                continue;
-            }
-            PodInfo moved = runner.unschedulePod(
-                    snapshot, twin.get().pod().key(), twin.get().node());
-            runner.unschedulePod(snapshot, bound.pod().key(), bound.node());
-            snapshot.forceAddPod(moved, bound.node());
-            early.add(new Assignment(moved, bound.node()));
-            left.add(bound.pod());
-        }
-        return left;
-    }
-
-    private static Optional<Assignment> twinOf(PodInfo pod, Vector<String> leaving, ClusterSnapshot snapshot) {
-        Object kind = Twins.kindOf(pod);
-        return leaving.toJavaStream()
-                .flatMap(node -> EvictionRules.evictedFrom(snapshot.nodeInfo(node))
-                        .filter(other -> Twins.kindOf(other).equals(kind))
-                        .map(other -> new Assignment(other, node))
-                        .toJavaStream())
-                .findFirst();
     }
 
     private static Obstacle reasonFor(Obstacle stranded, boolean afterPendingPods) {

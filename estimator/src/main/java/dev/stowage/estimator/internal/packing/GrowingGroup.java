@@ -1,6 +1,7 @@
 package dev.stowage.estimator.internal.packing;
 
 import dev.stowage.estimator.groups.NodeGroup;
+import dev.stowage.estimator.internal.NewNodeNames;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
@@ -22,16 +23,15 @@ final class GrowingGroup {
 
     private final NodeGroup group;
     private final int number;
-    private final SnapshotView cluster;
+    private final NewNodeNames freeNames;
     private final Lazy<Map<Optional<String>, Integer>> sizesByZone;
     private final Lazy<Integer> size;
     private final List<String> names = new ArrayList<>();
-    private int lastNumber;
 
     GrowingGroup(NodeGroup group, int number, List<NodeInfo> existing, SnapshotView cluster) {
         this.group = group;
         this.number = number;
-        this.cluster = cluster;
+        freeNames = new NewNodeNames(name -> cluster.getNodeInfo(name).isPresent());
         sizesByZone = Lazy.of(() -> existing.stream()
                 .filter(node -> group.contains(node.spec()))
                 .collect(Collectors.toMap(
@@ -51,10 +51,7 @@ final class GrowingGroup {
     /** The name of the group's new node at this position, counted from 0. Names that the cluster has are passed over. */
     String nodeName(int position) {
         while (names.size() <= position) {
-            String name = group.newNodeName(++lastNumber);
-            if (cluster.getNodeInfo(name).isEmpty()) {
-                names.add(name);
-            }
+            names.add(freeNames.next(group.name()));
         }
         return names.get(position);
     }

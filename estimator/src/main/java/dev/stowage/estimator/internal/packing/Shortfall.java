@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.stowage.estimator.Unplaced;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
+import dev.stowage.estimator.internal.NewNodeNames;
 import dev.stowage.estimator.internal.offerings.Costs;
 import dev.stowage.simulator.SchedulingCycle;
 import dev.stowage.simulator.framework.Verdict;
@@ -120,11 +121,7 @@ public final class Shortfall {
     }
 
     private String unusedName(NodeGroup group) {
-        int number = 1;
-        while (problem.snapshot().getNodeInfo(group.newNodeName(number)).isPresent()) {
-            number++;
-        }
-        return group.newNodeName(number);
+        return new NewNodeNames(name -> problem.snapshot().getNodeInfo(name).isPresent()).next(group.name());
     }
 
     private List<PodInfo> rest(int podClass) {

@@ -1,16 +1,14 @@
 package dev.stowage.estimator.internal.waves;
 
 import dev.stowage.estimator.NewNode;
-import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
+import dev.stowage.estimator.internal.NewNodeNames;
 import dev.stowage.estimator.internal.offerings.Costs;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.FrozenSnapshot;
 import io.vavr.Lazy;
 import io.vavr.collection.Vector;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -100,15 +98,9 @@ public final class WavePlan {
 
     private Vector<Arrival> named(Vector<Offering> offerings) {
         Set<String> earlier = waves.flatMap(wave -> wave.map(Arrival::name)).toJavaSet();
-        Map<NodeGroup, Integer> numbers = new HashMap<>();
-        return offerings.map(offering -> {
-            String name;
-            do {
-                name = offering.group().newNodeName(numbers.merge(offering.group(), 1, Integer::sum));
-            } while (earlier.contains(name)
-                    || shared.cluster().getNodeInfo(name).isPresent());
-            return new Arrival(name, offering);
-        });
+        NewNodeNames names = new NewNodeNames(name ->
+                earlier.contains(name) || shared.cluster().getNodeInfo(name).isPresent());
+        return offerings.map(offering -> new Arrival(names.next(offering.group().name()), offering));
     }
 
     /** As it was after so many waves. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.groups.Offering;
+import dev.stowage.estimator.internal.NewNodeNames;
 import dev.stowage.estimator.internal.autoscaler.ScalingView.Order;
 import dev.stowage.estimator.timeline.NodeHistory;
 import dev.stowage.snapshot.model.NodeSpec;
@@ -62,7 +63,7 @@ public final class NodeLog {
     private final Map<String, Account> open = new HashMap<>();
     private final Set<String> namesUsed = new HashSet<>();
     private final Map<String, Order> starting = new LinkedHashMap<>();
-    private final Map<String, Integer> ordered = new HashMap<>();
+    private final NewNodeNames freeNames = new NewNodeNames(namesUsed::contains);
     private @Nullable NodeGroups groups;
 
     public NodeLog(Agenda agenda) {
@@ -91,11 +92,7 @@ public final class NodeLog {
 
     /** Returns the new node's name, which no node has had. */
     public String order(Offering offering) {
-        NodeGroup group = offering.group();
-        String name;
-        do {
-            name = group.newNodeName(ordered.merge(group.name(), 1, Integer::sum));
-        } while (namesUsed.contains(name));
+        String name = freeNames.next(offering.group().name());
         starting.put(name, new Order(name, offering, agenda.instant(), false));
         reprice(enter(offering.template().emptyNode(name).spec(), NodeHistory.Origin.AUTOSCALER));
         return name;
