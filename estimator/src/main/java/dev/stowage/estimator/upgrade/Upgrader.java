@@ -6,10 +6,12 @@ import dev.stowage.estimator.groups.NodeGroups;
 import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.estimator.internal.drain.Rehearsal;
 import dev.stowage.snapshot.input.Cluster;
+import dev.stowage.snapshot.internal.Parallel;
 import dev.stowage.snapshot.model.InputException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Says whether a rolling replacement of nodes finishes. Immutable, and safe for several threads.
@@ -69,8 +71,14 @@ public final class Upgrader {
         EvictionRules rules = new EvictionRules(cluster, settings);
         Rehearsal rehearsal = new Rehearsal(cluster, settings, rules);
         Replacements replacements = new Replacements(cluster, groups, order);
-        return rehearsal.plays().stream()
-                .map(play -> new Upgrading(cluster, settings, rules, rehearsal, play, replacements).replace(maxSurge))
+        AtomicLong replaced = new AtomicLong();
+        long total = (long) rehearsal.plays().size() * order.size();
+        Runnable afterEachNode = () -> settings.progress().report("Replacing nodes", replaced.incrementAndGet(), total);
+        return Parallel.map(
+                        rehearsal.plays(),
+                        play -> new Upgrading(cluster, settings, rules, rehearsal, play, replacements)
+                                .replace(maxSurge, afterEachNode))
+                .stream()
                 .max(WORST_LAST)
                 .orElseThrow();
     }

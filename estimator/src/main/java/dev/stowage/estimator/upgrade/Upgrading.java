@@ -91,7 +91,7 @@ final class Upgrading {
         cluster.pendingPods().forEach(pod -> pending.put(pod.key(), pod));
     }
 
-    Upgrade replace(int maxSurge) {
+    Upgrade replace(int maxSurge, Runnable afterEachNode) {
         List<String> order = replacements.oldNames();
         List<OldNode> nodes =
                 order.stream().map(name -> new OldNode(snapshot.nodeInfo(name))).toList();
@@ -99,13 +99,13 @@ final class Upgrading {
         order.subList(0, surge).forEach(this::addReplacementOf);
         bindWhatFits();
         for (int i = 0; i < order.size(); i++) {
-            settings.progress().report("Replacing nodes", i, order.size());
             drain(nodes.get(i));
             snapshot.removeNodeInfo(order.get(i));
             if (i + surge < order.size()) {
                 addReplacementOf(order.get(i + surge));
             }
             bindWhatFits();
+            afterEachNode.run();
         }
         return answer(
                 nodes,

@@ -5,11 +5,9 @@ import dev.stowage.estimator.internal.FreeRoom;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.loop.PodScheduler;
 import dev.stowage.snapshot.ClusterSnapshot;
-import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.PodInfo;
-import dev.stowage.snapshot.model.PodShape;
 import dev.stowage.snapshot.model.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -58,9 +56,6 @@ final class EmptiestNodes {
         }
     }
 
-    /** Pods of which either all fit a node or none does, provided that they have no volumes or claims. */
-    private record Replica(String namespace, Labels labels, PodShape shape) {}
-
     private final ClusterSnapshot snapshot;
     private final SchedulerPluginRunner runner;
     private final PodScheduler scheduler;
@@ -92,15 +87,15 @@ final class EmptiestNodes {
     /** Binds the pods in this order, tries those that fail again while others are bound, and returns those that are left. */
     List<PodInfo> bind(List<PodInfo> queue, List<Assignment> bound) {
         List<PodInfo> left = new ArrayList<>();
-        Set<Replica> failed = new HashSet<>();
+        Set<Object> failed = new HashSet<>();
         for (PodInfo pod : queue) {
-            Replica replica = new Replica(pod.namespace(), pod.labels(), pod.shape());
-            boolean isPlain = pod.volumes().isEmpty() && pod.claims().isEmpty();
             Optional<String> node =
-                    isPlain && !failed.isEmpty() && failed.contains(replica) ? Optional.empty() : bind(pod);
-            node.ifPresentOrElse(name -> bound.add(new Assignment(pod, name)), () -> left.add(pod));
-            if (node.isEmpty() && isPlain) {
-                failed.add(replica);
+                    !failed.isEmpty() && failed.contains(Twins.kindOf(pod)) ? Optional.empty() : bind(pod);
+            if (node.isPresent()) {
+                bound.add(new Assignment(pod, node.get()));
+            } else {
+                left.add(pod);
+                failed.add(Twins.kindOf(pod));
             }
         }
         return left.size() == queue.size() || left.stream().noneMatch(PackedMoves::canBeHelped)

@@ -19,7 +19,7 @@ import java.util.Optional;
  * the case is small. While it is in use, nothing else may move the snapshot's pods.
  */
 public final class PackedMoves {
-    static final Comparator<PodInfo> HARDEST_FIRST = Comparator.<PodInfo>comparingInt(
+    public static final Comparator<PodInfo> HARDEST_FIRST = Comparator.<PodInfo>comparingInt(
                     pod -> pod.claims().size() + pod.volumes().size())
             .thenComparingLong(pod -> pod.shape().requests().milliCpu())
             .thenComparingLong(pod -> pod.shape().requests().memory())

@@ -2,6 +2,7 @@ package dev.stowage.estimator.internal.optimize;
 
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.internal.drain.EvictionRules;
+import dev.stowage.estimator.internal.drain.Twins;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.loop.SchedulerRun;
 import dev.stowage.snapshot.ClusterSnapshot;

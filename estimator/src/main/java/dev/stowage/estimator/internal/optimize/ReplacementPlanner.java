@@ -11,6 +11,8 @@ import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.NewNodeNames;
 import dev.stowage.estimator.internal.drain.Cordon;
 import dev.stowage.estimator.internal.drain.EvictionRules;
+import dev.stowage.estimator.internal.drain.PackedMoves;
+import dev.stowage.estimator.internal.drain.Twins;
 import dev.stowage.estimator.internal.optimize.Recipe.Care;
 import dev.stowage.estimator.internal.optimize.Replacement.Purchase;
 import dev.stowage.estimator.internal.packing.Packer;
@@ -44,12 +46,6 @@ import java.util.stream.Stream;
 final class ReplacementPlanner {
     /** A saving below this share of the removed nodes' price is not worth the evictions. */
     private static final BigDecimal LEAST_SAVING = new BigDecimal("0.01");
-
-    private static final Comparator<PodInfo> HARDEST_FIRST = Comparator.<PodInfo>comparingInt(
-                    pod -> pod.claims().size() + pod.volumes().size())
-            .thenComparingLong(pod -> pod.shape().requests().milliCpu())
-            .thenComparingLong(pod -> pod.shape().requests().memory())
-            .reversed();
 
     /** A rule to leave out, so as to learn what it costs. */
     enum Waiver {
@@ -214,8 +210,11 @@ final class ReplacementPlanner {
                 care == Care.FOR_EXISTING_NODES ? new ShapeFit(packer, snapshot, open, pods)::place : packer::place;
         List<Assignment> packing = new ArrayList<>();
         List<PodInfo> left = new ArrayList<>();
-        for (PodInfo pod : pods.stream().sorted(HARDEST_FIRST).toList()) {
-            place.apply(pod).ifPresentOrElse(node -> packing.add(new Assignment(pod, node)), () -> left.add(pod));
+        for (PodInfo pod : pods.stream().sorted(PackedMoves.HARDEST_FIRST).toList()) {
+            boolean failsLikeItsTwin =
+                    !left.isEmpty() && Twins.kindOf(left.get(left.size() - 1)).equals(Twins.kindOf(pod));
+            Optional<String> seat = failsLikeItsTwin ? Optional.empty() : place.apply(pod);
+            seat.ifPresentOrElse(node -> packing.add(new Assignment(pod, node)), () -> left.add(pod));
         }
         return new Filled(Vector.ofAll(packing), left);
     }

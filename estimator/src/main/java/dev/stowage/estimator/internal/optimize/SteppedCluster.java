@@ -109,8 +109,8 @@ final class SteppedCluster {
         replacement.bought().forEach(this::add);
         Vector<String> leaving = replacement.leaving();
         return settings.assumesPacked()
-                ? Either.right(
-                        new ScheduledStep(Twins.keepingZones(replacement.packing(), leaving, snapshot), Vector.empty()))
+                ? Either.right(new ScheduledStep(
+                        TwinSeats.keepingZones(replacement.packing(), leaving, snapshot), Vector.empty()))
                 : ScheduledStep.of(
                         leaving, replacement.bought().isEmpty() ? List.of() : waiting, snapshot, baseline, course);
     }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.internal.drain.EvictionRules;
+import dev.stowage.estimator.internal.drain.Twins;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
-import dev.stowage.snapshot.model.PodShape;
 import io.vavr.collection.Vector;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,20 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Replicas that can take each other's places. */
-final class Twins {
-    private record Kind(String namespace, Labels labels, PodShape shape) {}
-
-    private Twins() {}
-
-    /** Equal for twins. A pod with a volume or a claim has none. */
-    static Object kindOf(PodInfo pod) {
-        return pod.volumes().isEmpty()
-                        && pod.claims().isEmpty()
-                        && !pod.labels().isEmpty()
-                ? new Kind(pod.namespace(), pod.labels(), pod.shape())
-                : pod.key();
-    }
+/** Swaps the seats of {@link Twins} in a packing. */
+final class TwinSeats {
+    private TwinSeats() {}
 
     /**
      * The same packing, with seats swapped among twins so that as many as possible keep their zone. Then a spread holds
@@ -46,7 +35,7 @@ final class Twins {
         return leaving.flatMap(name -> EvictionRules.evictedFrom(snapshot.nodeInfo(name))
                         .filter(pod -> seats.containsKey(pod.key()))
                         .map(pod -> new Assignment(pod, name)))
-                .groupBy(origin -> kindOf(origin.pod()))
+                .groupBy(origin -> Twins.kindOf(origin.pod()))
                 .values()
                 .toVector()
                 .flatMap(twins -> seat(
