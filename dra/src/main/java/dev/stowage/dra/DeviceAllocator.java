@@ -15,12 +15,10 @@ import java.util.List;
  * compiled selectors and their results, so keep it; it is safe for several threads.
  */
 public final class DeviceAllocator {
-    private static final long DEFAULT_STEP_BUDGET = 5_000_000;
-
     private final ClaimSolver solver;
 
     public DeviceAllocator() {
-        this(DEFAULT_STEP_BUDGET);
+        this(ClaimSolver.DEFAULT_STEP_BUDGET);
     }
 
     /** An allocator that answers {@link AllocationOutcome.Undecided} once it has looked at a device this often. */

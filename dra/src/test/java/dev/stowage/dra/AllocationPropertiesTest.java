@@ -2,8 +2,10 @@ package dev.stowage.dra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stowage.dra.internal.ClaimSolver;
 import dev.stowage.dra.internal.DeviceDimension;
 import dev.stowage.dra.internal.DeviceDimensions;
+import dev.stowage.dra.internal.NodeDevices;
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.devices.PodClaim;
@@ -147,12 +149,12 @@ class AllocationPropertiesTest {
     }
 
     private static List<DeviceDimension> dimensions(Rig rig, List<List<ClaimInfo>> pods) {
-        return DeviceDimensions.of(
-                rig.dra,
-                DeviceCase.NODE,
-                Rig.RACK,
-                IntStream.range(0, pods.size())
-                        .mapToObj(i -> new DeviceDimensions.Demand(pod(i), entries(pods.get(i)), new TreeMap<>()))
-                        .toList());
+        return new ClaimSolver(1)
+                .dimensions(
+                        new NodeDevices(rig.dra, DeviceCase.NODE, Rig.RACK),
+                        IntStream.range(0, pods.size())
+                                .mapToObj(
+                                        i -> new DeviceDimensions.Demand(pod(i), entries(pods.get(i)), new TreeMap<>()))
+                                .toList());
     }
 }

@@ -8,6 +8,8 @@ import java.util.List;
 
 /** Takes stock of a node, resolves the requests against it, and searches. Safe for several threads. */
 public final class ClaimSolver {
+    public static final long DEFAULT_STEP_BUDGET = 5_000_000;
+
     private final SelectorCache selectors = new SelectorCache();
     private final Memo<List<SliceContent>, PoolShape> shapes = new Memo<>(1 << 14, PoolShape::new);
     private final ExhaustedPools exhausted = new ExhaustedPools();
@@ -15,6 +17,11 @@ public final class ClaimSolver {
 
     public ClaimSolver(long stepBudget) {
         this.stepBudget = stepBudget;
+    }
+
+    /** The dimensions that some pod has a demand in. The node's slices are in its view. */
+    public List<DeviceDimension> dimensions(NodeDevices node, List<DeviceDimensions.Demand> pods) {
+        return new DeviceDimensions(this, node, pods).all();
     }
 
     public AllocationOutcome solve(NodeDevices node, List<ClaimInfo> claims) {

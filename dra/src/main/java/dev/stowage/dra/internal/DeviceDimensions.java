@@ -2,9 +2,7 @@ package dev.stowage.dra.internal;
 
 import dev.stowage.snapshot.devices.ClaimInfo;
 import dev.stowage.snapshot.devices.DeviceView;
-import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.devices.PodClaim;
-import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.ObjectKey;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -40,8 +38,7 @@ public final class DeviceDimensions {
     private final List<List<ResolvedRequest>> slotsByPod = new ArrayList<>();
     private final List<DeviceDimension> dimensions = new ArrayList<>();
 
-    private DeviceDimensions(NodeDevices node, List<Demand> pods) {
-        ClaimSolver solver = new ClaimSolver(1);
+    DeviceDimensions(ClaimSolver solver, NodeDevices node, List<Demand> pods) {
         this.reachable = solver.reachable(node);
         for (Demand pod : pods) {
             try {
@@ -51,14 +48,12 @@ public final class DeviceDimensions {
                 slotsByPod.add(List.of());
             }
         }
+        addDeviceCounts();
+        addAmounts();
     }
 
-    /** The dimensions that some pod has a demand in, for a node that is in {@code dra}. */
-    public static List<DeviceDimension> of(DraSnapshot dra, String nodeName, Labels nodeLabels, List<Demand> pods) {
-        DeviceDimensions builder = new DeviceDimensions(new NodeDevices(dra, nodeName, nodeLabels), pods);
-        builder.addDeviceCounts();
-        builder.addAmounts();
-        return List.copyOf(builder.dimensions);
+    List<DeviceDimension> all() {
+        return List.copyOf(dimensions);
     }
 
     private static List<ClaimInfo> ownClaims(DeviceView view, Demand pod) {

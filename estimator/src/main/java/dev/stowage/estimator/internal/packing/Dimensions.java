@@ -1,19 +1,16 @@
 package dev.stowage.estimator.internal.packing;
 
 import dev.stowage.dra.internal.DeviceDimension;
-import dev.stowage.dra.internal.DeviceDimensions;
 import dev.stowage.estimator.internal.offerings.Shortlist;
 import dev.stowage.simulator.SchedulerPluginRunner;
 import dev.stowage.simulator.internal.PodClass;
-import dev.stowage.simulator.internal.plugins.dynamicresources.ExtendedResources;
+import dev.stowage.simulator.internal.plugins.dynamicresources.DynamicResources;
 import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
-import java.util.SortedMap;
 import java.util.stream.LongStream;
 
 /**
@@ -73,22 +70,16 @@ public final class Dimensions {
     }
 
     /** The node is in the snapshot, with its DaemonSet pods. */
-    static List<DeviceDimension> devicesOn(NodeInfo node, List<PodClass> classes, SnapshotView cluster) {
+    static List<DeviceDimension> devicesOn(
+            NodeInfo node, List<PodClass> classes, SnapshotView cluster, SchedulerPluginRunner runner) {
         if (node.slices().isEmpty()) {
             return List.of();
         }
-        List<DeviceDimensions.Demand> demands = classes.stream()
-                .map(PodClass::sample)
-                .map(pod -> {
-                    SortedMap<String, Long> extended = pod.shape().requests().toMap();
-                    Set<String> backed = ExtendedResources.backedByDevices(pod, cluster);
-                    extended.keySet()
-                            .removeIf(resource -> !backed.contains(resource)
-                                    || node.spec().allocatable().get(resource) > 0);
-                    return new DeviceDimensions.Demand(pod.key(), pod.claims(), extended);
-                })
-                .toList();
-        return DeviceDimensions.of(cluster.objects().dra(), node.name(), node.labels(), demands).stream()
+        List<PodInfo> samples = classes.stream().map(PodClass::sample).toList();
+        return runner.filters().stream()
+                .filter(DynamicResources.class::isInstance)
+                .limit(1)
+                .flatMap(plugin -> ((DynamicResources) plugin).dimensionsOn(node, samples, cluster).stream())
                 .filter(dimension -> dimension.capacity() > 0)
                 .toList();
     }

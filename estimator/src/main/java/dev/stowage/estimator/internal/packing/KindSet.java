@@ -84,7 +84,7 @@ final class KindSet {
             try (fork) {
                 NodeInfo node = offering.template().addTo(snapshot, runner, TRIAL_NODE);
                 if (offering.equals(roomiest[0])) {
-                    devices = Dimensions.devicesOn(node, classes, snapshot);
+                    devices = Dimensions.devicesOn(node, classes, snapshot, runner);
                 }
                 for (int i = 0; i < most.length; i++) {
                     if (roomiest[i].equals(offering) && admits(i, node, cycles)) {

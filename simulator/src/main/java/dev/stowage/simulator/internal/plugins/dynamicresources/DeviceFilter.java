@@ -3,8 +3,9 @@ package dev.stowage.simulator.internal.plugins.dynamicresources;
 import static java.util.Objects.requireNonNull;
 
 import dev.stowage.dra.AllocationOutcome;
-import dev.stowage.dra.DeviceAllocator;
+import dev.stowage.dra.internal.ClaimSolver;
 import dev.stowage.dra.internal.ExtendedResourceClaims;
+import dev.stowage.dra.internal.NodeDevices;
 import dev.stowage.simulator.framework.NodeFilter;
 import dev.stowage.simulator.framework.Reservation;
 import dev.stowage.simulator.framework.Verdict;
@@ -38,7 +39,7 @@ final class DeviceFilter implements NodeFilter {
 
     private record Attempt(NodeInfo node, List<ClaimInfo> claims, AllocationOutcome outcome) {}
 
-    private final DeviceAllocator allocator;
+    private final ClaimSolver solver;
     private final DeviceView devices;
     private final PodInfo pod;
     private final Set<String> extendedResources;
@@ -49,12 +50,12 @@ final class DeviceFilter implements NodeFilter {
     private @Nullable Attempt last;
 
     DeviceFilter(
-            DeviceAllocator allocator,
+            ClaimSolver solver,
             DeviceView devices,
             PodInfo pod,
             List<ClaimInfo> claims,
             Set<String> extendedResources) {
-        this.allocator = allocator;
+        this.solver = solver;
         this.devices = devices;
         this.pod = pod;
         this.extendedResources = extendedResources;
@@ -123,8 +124,7 @@ final class DeviceFilter implements NodeFilter {
         for (NodeInfo node : mostPromising(nodes)) {
             List<ClaimInfo> claims =
                     claimsToAllocateOn(node).stream().map(this::asInPodSpec).toList();
-            if (allocator.allocate(devices, node.name(), node.labels(), claims)
-                    instanceof AllocationOutcome.Unavailable unavailable) {
+            if (allocate(node, claims) instanceof AllocationOutcome.Unavailable unavailable) {
                 unavailable
                         .details()
                         .get()
@@ -178,14 +178,13 @@ final class DeviceFilter implements NodeFilter {
     private Attempt attempt(NodeInfo node) {
         if (last == null || last.node != node) {
             List<ClaimInfo> claims = claimsToAllocateOn(node);
-            last = new Attempt(
-                    node,
-                    claims,
-                    claims.isEmpty()
-                            ? NOTHING_TO_ALLOCATE
-                            : allocator.allocate(devices, node.name(), node.labels(), claims));
+            last = new Attempt(node, claims, claims.isEmpty() ? NOTHING_TO_ALLOCATE : allocate(node, claims));
         }
         return last;
+    }
+
+    private AllocationOutcome allocate(NodeInfo node, List<ClaimInfo> claims) {
+        return solver.solve(new NodeDevices(devices, node.name(), node.labels()), claims);
     }
 
     private List<ClaimInfo> claimsToAllocateOn(NodeInfo node) {

@@ -1,6 +1,9 @@
 package dev.stowage.simulator.internal.plugins.dynamicresources;
 
-import dev.stowage.dra.DeviceAllocator;
+import dev.stowage.dra.internal.ClaimSolver;
+import dev.stowage.dra.internal.DeviceDimension;
+import dev.stowage.dra.internal.DeviceDimensions;
+import dev.stowage.dra.internal.NodeDevices;
 import dev.stowage.simulator.framework.PreFilterResult;
 import dev.stowage.simulator.framework.Subscription;
 import dev.stowage.simulator.framework.Verdict;
@@ -13,6 +16,7 @@ import dev.stowage.snapshot.devices.DeviceRequest;
 import dev.stowage.snapshot.devices.DeviceView;
 import dev.stowage.snapshot.devices.DraSnapshot;
 import dev.stowage.snapshot.devices.PodClaim;
+import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.ArrayList;
@@ -22,7 +26,7 @@ import java.util.Set;
 
 /** Checks that a node can give a pod the devices that it claims, and reserves them. */
 public final class DynamicResources implements BuiltInFilter {
-    private final DeviceAllocator allocator = new DeviceAllocator();
+    private final ClaimSolver solver = new ClaimSolver(ClaimSolver.DEFAULT_STEP_BUDGET);
 
     @Override
     public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
@@ -62,12 +66,25 @@ public final class DynamicResources implements BuiltInFilter {
         // again.
         ClaimInfo leftOver = devices.extendedResourceClaim(pod.key());
         return new DeviceFilter(
-                allocator, leftOver == null ? devices : devices.withoutClaim(leftOver.key()), pod, claims, backed);
+                solver, leftOver == null ? devices : devices.withoutClaim(leftOver.key()), pod, claims, backed);
     }
 
     @Override
     public List<Subscription<?>> events() {
         return DeviceEvents.ALL;
+    }
+
+    /** What the pods need of a node's devices, in numbers that add up. The node is in the cluster. */
+    public List<DeviceDimension> dimensionsOn(NodeInfo node, List<PodInfo> pods, SnapshotView cluster) {
+        return solver.dimensions(
+                new NodeDevices(cluster.objects().dra(), node.name(), node.labels()),
+                pods.stream()
+                        .map(pod -> new DeviceDimensions.Demand(
+                                pod.key(),
+                                pod.claims(),
+                                ExtendedResources.notAdvertised(
+                                        ExtendedResources.backedByDevices(pod, cluster), pod, node)))
+                        .toList());
     }
 
     private static Verdict missing(PodInfo pod, PodClaim entry, SnapshotView cluster) {
