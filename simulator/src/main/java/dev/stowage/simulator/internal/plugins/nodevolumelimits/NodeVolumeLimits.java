@@ -72,7 +72,7 @@ public final class NodeVolumeLimits implements BuiltInFilter {
                     node.spec().csiDrivers().entrySet()) {
                 String driver = entry.getKey();
                 OptionalInt limit = entry.getValue().attachLimit();
-                if (limit.isPresent() && count(wanted, driver, Set.of()) > 0) {
+                if (limit.isPresent() && mostOn(node) > limit.getAsInt() && count(wanted, driver, Set.of()) > 0) {
                     inUse = inUse == null ? Attachable.on(node, storage) : inUse;
                     long added = count(wanted, driver, inUse);
                     long attached = count(inUse, driver, Set.of()) + count(stillAttached(node), driver, inUse);
@@ -82,6 +82,15 @@ public final class NodeVolumeLimits implements BuiltInFilter {
                 }
             }
             return Optional.empty();
+        }
+
+        /** The node's volumes with the wanted ones, were none shared. That is mostly far below a limit. */
+        private int mostOn(NodeInfo node) {
+            int most = wanted.size() + stillAttached(node).size();
+            for (PodInfo pod : node.pods()) {
+                most += pod.volumes().size();
+            }
+            return most;
         }
 
         /** The scheduler counts no attachment of an in-tree volume. */
