@@ -12,15 +12,15 @@ import io.vavr.collection.Seq;
 import io.vavr.collection.TreeMap;
 import io.vavr.collection.Vector;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
- * What steps may buy. Every offering has a price, and is sized by {@link AssumedUse}.
+ * What steps may buy. Every offering has a price, and is sized by {@link AssumedUse}. Safe for several threads.
  *
  * <ul>
  *   <li>A NodePool offers what its requirements allow.
@@ -32,8 +32,8 @@ import java.util.regex.Pattern;
 final class AllowedOfferings {
     private final Baseline baseline;
     private final Map<String, NodeGroup> byName;
-    private final java.util.Map<Seq<NodeGroup>, Vector<NodeGroup>> inPlaceOfGroups = new HashMap<>();
-    private final java.util.Map<NodeGroup, Vector<MachineTraits>> traitsOfGroups = new HashMap<>();
+    private final java.util.Map<Seq<NodeGroup>, Vector<NodeGroup>> inPlaceOfGroups = new ConcurrentHashMap<>();
+    private final java.util.Map<NodeGroup, Vector<MachineTraits>> traitsOfGroups = new ConcurrentHashMap<>();
 
     /** @throws InputException if the settings name an instance type that no group could have */
     AllowedOfferings(Baseline baseline) {

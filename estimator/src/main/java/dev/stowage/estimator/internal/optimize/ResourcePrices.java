@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /**
@@ -45,7 +46,7 @@ final class ResourcePrices {
     private final List<String> dimensions;
     private final Vector<NodeInfo> removable;
     private final Vector<NodeInfo> pinned;
-    private final Map<NodeRules, Vector<NodeGroup>> admitting = new HashMap<>();
+    private final Map<NodeRules, Vector<NodeGroup>> admitting = new ConcurrentHashMap<>();
     private final Map<String, double[]> unitPrices = new HashMap<>();
     private final Map<String, Vector<NodeInfo>> removableByGroup;
     private final BigDecimal lowerBound;

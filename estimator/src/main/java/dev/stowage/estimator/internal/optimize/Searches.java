@@ -4,8 +4,10 @@ import dev.stowage.estimator.internal.optimize.Recipe.Care;
 import dev.stowage.estimator.internal.optimize.Recipe.Ranking;
 import dev.stowage.estimator.optimize.OptimizationStep;
 import dev.stowage.estimator.optimize.PricedNode;
+import dev.stowage.snapshot.internal.Parallel;
 import io.vavr.collection.Vector;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Lets a few searches compete. Replacing one node at a time makes small steps, and replacing many together packs better.
@@ -46,29 +48,34 @@ final class Searches {
             return run(usual, courses);
         }
         int few = Math.min(courses, COURSES_TO_COMPARE);
-        StepSearch best = run(usual, few);
         boolean limited = baseline.settings().maxMoves().isPresent();
         double margin = limited ? WORTH_LARGER_STEPS : WORTH_MORE_MOVES;
-        for (Recipe recipe : withLargerSets(usual).appendAll(limited ? forFewMoves() : Vector.empty())) {
-            best = challenge(best, recipe, margin, few);
-        }
-        if (limited || packed) {
-            best = challenge(
-                    best, limited ? inOneGo(best) : new Recipe(nodes, true, Ranking.WASTE, utmostCare()), margin, few);
+        Vector<Recipe> recipes =
+                withLargerSets(usual).prepend(usual).appendAll(limited ? forFewMoves() : Vector.empty());
+        StepSearch best = runAll(recipes, few).reduceLeft((held, other) -> better(held, other, margin));
+        if ((limited || packed) && margin * best.cost() > prices.lowerBound().doubleValue()) {
+            Recipe last = limited ? inOneGo(best) : new Recipe(nodes, true, Ranking.WASTE, utmostCare());
+            best = better(best, run(last, few), margin);
         }
         return few == courses || best.cluster().steps().isEmpty() ? best : run(best.recipe(), courses);
     }
 
     private StepSearch run(Recipe recipe, int otherCourses) {
-        return new StepSearch(baseline, allowed, prices, recipe, otherCourses).run();
+        return runAll(Vector.of(recipe), otherCourses).single();
     }
 
-    private StepSearch challenge(StepSearch best, Recipe recipe, double margin, int otherCourses) {
+    private Vector<StepSearch> runAll(Vector<Recipe> recipes, int otherCourses) {
+        AtomicLong tried = new AtomicLong();
+        long total = (long) nodes * recipes.size();
+        Runnable atEachNode =
+                () -> baseline.settings().progress().report("Searching for steps", tried.incrementAndGet(), total);
+        return Vector.ofAll(Parallel.map(
+                recipes.asJava(),
+                recipe -> new StepSearch(baseline, allowed, prices, recipe, otherCourses, atEachNode).run()));
+    }
+
+    private static StepSearch better(StepSearch best, StepSearch other, double margin) {
         double toBeat = margin * best.cost();
-        if (toBeat <= prices.lowerBound().doubleValue()) {
-            return best;
-        }
-        StepSearch other = run(recipe, otherCourses);
         boolean losesFreedomToStop = savesAtEveryStep(best) && !savesAtEveryStep(other);
         return other.cost() < (losesFreedomToStop ? WORTH_STEPS_THAT_COST * toBeat : toBeat) ? other : best;
     }

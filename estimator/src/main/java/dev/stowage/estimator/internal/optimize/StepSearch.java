@@ -64,15 +64,24 @@ final class StepSearch {
     private final Map<String, Obstacle> setbacks = new HashMap<>();
     private final Set<String> tried = new HashSet<>();
     private final Recipe recipe;
+    private final Runnable atEachNode;
     private final int usualSize;
     private long workLeft;
     private int movesLeft;
     private int stepsTaken;
 
-    StepSearch(Baseline baseline, AllowedOfferings allowed, ResourcePrices prices, Recipe recipe, int otherCourses) {
+    /** @param atEachNode is run when the search first comes to a node */
+    StepSearch(
+            Baseline baseline,
+            AllowedOfferings allowed,
+            ResourcePrices prices,
+            Recipe recipe,
+            int otherCourses,
+            Runnable atEachNode) {
         this.baseline = baseline;
         this.prices = prices;
         this.recipe = recipe;
+        this.atEachNode = atEachNode;
         courses = new Courses(baseline, otherCourses);
         cluster = courses.shown();
         planner = new ReplacementPlanner(
@@ -186,13 +195,11 @@ final class StepSearch {
             if (nodes.isEmpty()) {
                 continue;
             }
-            tried.addAll(nodes.asJava());
-            baseline.settings()
-                    .progress()
-                    .report(
-                            "Searching for steps",
-                            tried.size(),
-                            baseline.removable().size());
+            for (String name : nodes) {
+                if (tried.add(name)) {
+                    atEachNode.run();
+                }
+            }
             Either<Obstacle, Replacement> planned =
                     candidate.asOfStep() == stepsTaken && candidate.planned().isPresent()
                             ? Either.right(candidate.planned().get())

@@ -5,6 +5,7 @@ import dev.stowage.estimator.groups.NodeGroup;
 import dev.stowage.estimator.groups.Offering;
 import dev.stowage.estimator.internal.drain.EvictionRules;
 import dev.stowage.snapshot.ClusterSnapshot;
+import dev.stowage.snapshot.internal.Parallel;
 import io.vavr.collection.Map;
 import io.vavr.collection.Vector;
 import io.vavr.control.Either;
@@ -78,8 +79,7 @@ final class TypeChoice {
                 .distinct();
         return shortlist.size() < 2 || sums.pods().size() > MOST_PODS_PLANNED
                 ? shortlist.getOrElse(Optional.empty())
-                : shortlist
-                        .map(type -> trialOf(type, group, nodes))
+                : Vector.ofAll(Parallel.map(shortlist.asJava(), type -> trialOf(type, group, nodes)))
                         .minBy(CHEAPEST)
                         .get()
                         .type();
@@ -91,7 +91,7 @@ final class TypeChoice {
                 allowed.retaining(offering -> offering.group().name().equals(group.name())
                         ? offering.instanceType().equals(type)
                         : changesNoType(offering));
-        StepSearch search = new StepSearch(baseline, offered, prices, Recipe.ofSets(nodes.size()), 0);
+        StepSearch search = new StepSearch(baseline, offered, prices, Recipe.ofSets(nodes.size()), 0, () -> {});
         Either<Obstacle, Replacement> packed = search.planner().replace(nodes);
         packed.forEach(search::replace);
         return new TypeTrial(type, search.cost(), packed.fold(none -> BigDecimal.ZERO, Replacement::saving));
