@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one {@link SchedulerRun#play}: passes over the queue, until one binds nothing. */
@@ -27,6 +28,7 @@ final class Attempts {
     private record Failure(Placement placement, boolean lasting, int bindings) {}
 
     private final ClusterSnapshot snapshot;
+    private final Supplier<List<NodeInfo>> listing;
     private final Predicate<NodeInfo> candidates;
     private final SchedulerConfiguration configuration;
     private final PodScheduler scheduler;
@@ -39,19 +41,22 @@ final class Attempts {
     private List<NodeInfo> nodes;
     private int bindings;
 
+    /** The listing gives a new list of the nodes to search, as the snapshot has them then. */
     Attempts(
             ClusterSnapshot snapshot,
+            Supplier<List<NodeInfo>> listing,
             Predicate<NodeInfo> candidates,
             SchedulerConfiguration configuration,
             PodScheduler scheduler,
             @Nullable Evictions evictions) {
         this.snapshot = snapshot;
+        this.listing = listing;
         this.candidates = candidates;
         this.configuration = configuration;
         this.scheduler = scheduler;
         this.evictions = evictions;
         preemption = new PreemptionSearch(configuration, snapshot);
-        nodes = snapshot.listNodeInfos();
+        nodes = listing.get();
     }
 
     Settled untilSettled(List<PodInfo> pods) {
@@ -154,7 +159,7 @@ final class Attempts {
             }
             fork.commit();
         }
-        nodes = snapshot.listNodeInfos();
+        nodes = listing.get();
         failures.clear();
         return true;
     }

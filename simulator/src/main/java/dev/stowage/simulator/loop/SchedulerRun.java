@@ -1,16 +1,21 @@
 package dev.stowage.simulator.loop;
 
+import static java.util.stream.Collectors.toCollection;
+
 import dev.stowage.simulator.config.SchedulerConfiguration;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.model.DisruptionBudget;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.snapshot.model.Selector;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,7 +90,22 @@ public final class SchedulerRun {
 
     /** The same, as if the nodes that fail a test were cordoned. The test must not depend on a node's pods. */
     public Settled play(ClusterSnapshot snapshot, List<PodInfo> pods, Predicate<NodeInfo> candidates) {
+        return attempts(snapshot, snapshot::listNodeInfos, candidates).untilSettled(pods);
+    }
+
+    /** The same on these nodes alone, which spares a look at the others. */
+    public Settled playAmong(ClusterSnapshot snapshot, List<PodInfo> pods, List<String> nodes) {
+        Set<String> names = Set.copyOf(nodes);
+        return attempts(
+                        snapshot,
+                        () -> nodes.stream().map(snapshot::nodeInfo).collect(toCollection(ArrayList::new)),
+                        node -> names.contains(node.name()))
+                .untilSettled(pods);
+    }
+
+    private Attempts attempts(
+            ClusterSnapshot snapshot, Supplier<List<NodeInfo>> listing, Predicate<NodeInfo> candidates) {
         PodScheduler scheduler = new PodScheduler(configuration, siblings, seed);
-        return new Attempts(snapshot, candidates, configuration, scheduler, evictions).untilSettled(pods);
+        return new Attempts(snapshot, listing, candidates, configuration, scheduler, evictions);
     }
 }

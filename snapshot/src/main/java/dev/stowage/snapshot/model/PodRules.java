@@ -14,6 +14,17 @@ public record PodRules(
     /** A preferred term. The weight is negative for anti-affinity. */
     public record Preference(int weight, AffinityTerm term) {}
 
+    public boolean hasHardSpread() {
+        return spread.stream().anyMatch(SpreadConstraint::required);
+    }
+
+    /** Whether other pods, by coming or going elsewhere, can open a node that these rules close now. */
+    public boolean reachAcrossNodes() {
+        return !affinity.isEmpty()
+                || hasHardSpread()
+                || antiAffinity.stream().anyMatch(term -> !term.topologyKey().equals(Labels.HOSTNAME));
+    }
+
     /** The selectors of the rules that must hold. */
     public Stream<Selector> requiredSelectors() {
         return Stream.concat(

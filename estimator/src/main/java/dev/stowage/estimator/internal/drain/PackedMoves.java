@@ -7,7 +7,6 @@ import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
-import dev.stowage.snapshot.model.SpreadConstraint;
 import io.vavr.collection.Vector;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -137,6 +136,6 @@ public final class PackedMoves {
     /** Whether pods that are placed after this one has failed can open a node for it. */
     static boolean canBeHelped(PodInfo pod) {
         return !pod.shape().podRules().affinity().isEmpty()
-                || pod.shape().podRules().spread().stream().anyMatch(SpreadConstraint::required);
+                || pod.shape().podRules().hasHardSpread();
     }
 }

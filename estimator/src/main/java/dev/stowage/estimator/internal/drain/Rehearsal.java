@@ -1,5 +1,7 @@
 package dev.stowage.estimator.internal.drain;
 
+import static java.util.stream.Collectors.partitioningBy;
+
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.internal.drain.ScheduledMoves.Play;
@@ -11,11 +13,13 @@ import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
 import io.vavr.collection.Vector;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Tries whether the pods of some nodes find other nodes. What forbids their eviction is not judged here; see
@@ -75,7 +79,28 @@ public final class Rehearsal {
 
     /** Lets the scheduler bind what it can of some pending pods, without preempting, and leaves them in the snapshot. */
     public SchedulerRun.Settled bindPending(ClusterSnapshot snapshot, List<PodInfo> pods) {
-        return run.play(snapshot, pods.stream().sorted(SchedulerRun.QUEUE_ORDER).toList(), Cordon::isOpen);
+        return run.play(snapshot, queueOf(pods), Cordon::isOpen);
+    }
+
+    /**
+     * The same for pods that every node refused before the new ones came. Of the old nodes, only a rule that reaches
+     * across nodes can have opened one.
+     */
+    public SchedulerRun.Settled bindRefused(ClusterSnapshot snapshot, List<PodInfo> pods, List<String> newNodes) {
+        SchedulerRun.Settled onNew = run.playAmong(snapshot, queueOf(pods), newNodes);
+        Map<Boolean, List<SchedulerRun.Stranded>> byHope = onNew.stranded().stream()
+                .collect(partitioningBy(one -> one.pod().shape().podRules().reachAcrossNodes()));
+        SchedulerRun.Settled onAny = bindPending(
+                snapshot,
+                byHope.get(true).stream().map(SchedulerRun.Stranded::pod).toList());
+        return new SchedulerRun.Settled(
+                Stream.concat(onNew.bound().stream(), onAny.bound().stream()).toList(),
+                Stream.concat(byHope.get(false).stream(), onAny.stranded().stream())
+                        .toList());
+    }
+
+    private static List<PodInfo> queueOf(List<PodInfo> pods) {
+        return pods.stream().sorted(SchedulerRun.QUEUE_ORDER).toList();
     }
 
     /** See {@link PackedMoves}, which changes the snapshot. */

@@ -12,7 +12,6 @@ import dev.stowage.snapshot.model.Labels;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.NodeRules;
 import dev.stowage.snapshot.model.PodInfo;
-import dev.stowage.snapshot.model.SpreadConstraint;
 import io.vavr.collection.Vector;
 import java.math.BigDecimal;
 import java.util.Optional;
@@ -108,8 +107,7 @@ final class EvenNodes {
     }
 
     private static boolean mindsItsZone(PodInfo pod) {
-        return !pod.volumes().isEmpty()
-                || pod.shape().podRules().spread().stream().anyMatch(SpreadConstraint::required);
+        return !pod.volumes().isEmpty() || pod.shape().podRules().hasHardSpread();
     }
 
     /** The cheapest such nodes with a gap of so many times the largest pod, and the other groups' purchases. */

@@ -48,14 +48,14 @@ final class PendingFirst {
     }
 
     /** Binds what it can in the snapshot, and returns this. A stranded pod costs a look at every node, so it waits until no twin moves. */
-    PendingFirst bind(List<PodInfo> pods) {
+    PendingFirst bind(List<PodInfo> pods, List<String> bought) {
         List<PodInfo> stranded = pods;
         for (int movesBefore = -1; movesBefore < moves.size() && !stranded.isEmpty(); ) {
             movesBefore = moves.size();
             List<PodInfo> queue = stranded;
             stranded = new ArrayList<>();
             while (!queue.isEmpty()) {
-                SchedulerRun.Settled settled = baseline.rehearsal().bindPending(snapshot, queue);
+                SchedulerRun.Settled settled = baseline.rehearsal().bindRefused(snapshot, queue, bought);
                 stranded.addAll(settled.stranded().stream()
                         .map(SchedulerRun.Stranded::pod)
                         .toList());

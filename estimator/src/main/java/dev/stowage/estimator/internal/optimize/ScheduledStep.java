@@ -32,10 +32,14 @@ record ScheduledStep(Vector<Assignment> moves, Vector<Assignment> seated) {
      * @param course which of the {@link Courses} the snapshot is
      */
     static Either<Obstacle, ScheduledStep> of(
-            Vector<String> leaving, List<PodInfo> waiting, ClusterSnapshot snapshot, Baseline baseline, int course) {
+            Replacement replacement, List<PodInfo> waiting, ClusterSnapshot snapshot, Baseline baseline, int course) {
+        Vector<String> leaving = replacement.leaving();
+        List<String> bought =
+                replacement.bought().map(Replacement.Purchase::name).asJava();
         return snapshot.tryOut(() -> {
             leaving.forEach(name -> Cordon.put(snapshot, name));
-            PendingFirst pending = new PendingFirst(leaving, snapshot, baseline).bind(waiting);
+            PendingFirst pending =
+                    new PendingFirst(leaving, snapshot, baseline).bind(bought.isEmpty() ? List.of() : waiting, bought);
             List<Vector<Assignment>> outcomes = new ArrayList<>();
             Rehearsed rehearsed = course == Courses.SHOWN
                     ? baseline.rehearsal().played(snapshot, leaving.asJava(), outcomes::add)

@@ -107,12 +107,10 @@ final class SteppedCluster {
 
     private Either<Obstacle, ScheduledStep> placementsFor(Replacement replacement) {
         replacement.bought().forEach(this::add);
-        Vector<String> leaving = replacement.leaving();
         return settings.assumesPacked()
                 ? Either.right(new ScheduledStep(
-                        TwinSeats.keepingZones(replacement.packing(), leaving, snapshot), Vector.empty()))
-                : ScheduledStep.of(
-                        leaving, replacement.bought().isEmpty() ? List.of() : waiting, snapshot, baseline, course);
+                        TwinSeats.keepingZones(replacement.packing(), replacement.leaving(), snapshot), Vector.empty()))
+                : ScheduledStep.of(replacement, waiting, snapshot, baseline, course);
     }
 
     /** Makes the moves, in as many steps as the NodePools' budgets ask for. */
