@@ -1,25 +1,24 @@
 package dev.stowage.estimator.internal.drain;
 
-import static java.util.stream.Collectors.partitioningBy;
-
 import dev.stowage.estimator.Assignment;
 import dev.stowage.estimator.Settings;
 import dev.stowage.estimator.internal.drain.ScheduledMoves.Play;
 import dev.stowage.simulator.loop.SchedulerRun;
+import dev.stowage.simulator.loop.SchedulerRun.Settled;
+import dev.stowage.simulator.loop.SchedulerRun.Stranded;
 import dev.stowage.simulator.loop.Siblings;
 import dev.stowage.snapshot.ClusterSnapshot;
 import dev.stowage.snapshot.input.Cluster;
 import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.PodInfo;
+import io.vavr.Tuple2;
 import io.vavr.collection.Vector;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Tries whether the pods of some nodes find other nodes. What forbids their eviction is not judged here; see
@@ -78,7 +77,7 @@ public final class Rehearsal {
     }
 
     /** Lets the scheduler bind what it can of some pending pods, without preempting, and leaves them in the snapshot. */
-    public SchedulerRun.Settled bindPending(ClusterSnapshot snapshot, List<PodInfo> pods) {
+    public Settled bindPending(ClusterSnapshot snapshot, List<PodInfo> pods) {
         return run.play(snapshot, queueOf(pods), Cordon::isOpen);
     }
 
@@ -86,17 +85,14 @@ public final class Rehearsal {
      * The same for pods that every node refused before the new ones came. Of the old nodes, only a rule that reaches
      * across nodes can have opened one.
      */
-    public SchedulerRun.Settled bindRefused(ClusterSnapshot snapshot, List<PodInfo> pods, List<String> newNodes) {
-        SchedulerRun.Settled onNew = run.playAmong(snapshot, queueOf(pods), newNodes);
-        Map<Boolean, List<SchedulerRun.Stranded>> byHope = onNew.stranded().stream()
-                .collect(partitioningBy(one -> one.pod().shape().podRules().reachAcrossNodes()));
-        SchedulerRun.Settled onAny = bindPending(
-                snapshot,
-                byHope.get(true).stream().map(SchedulerRun.Stranded::pod).toList());
-        return new SchedulerRun.Settled(
-                Stream.concat(onNew.bound().stream(), onAny.bound().stream()).toList(),
-                Stream.concat(byHope.get(false).stream(), onAny.stranded().stream())
-                        .toList());
+    public Settled bindRefused(ClusterSnapshot snapshot, List<PodInfo> pods, List<String> newNodes) {
+        Settled onNew = run.playAmong(snapshot, queueOf(pods), newNodes);
+        Tuple2<Vector<Stranded>, Vector<Stranded>> byHope = Vector.ofAll(onNew.stranded())
+                .partition(one -> one.pod().shape().podRules().reachAcrossNodes());
+        Settled onAny = bindPending(snapshot, byHope._1.map(Stranded::pod).asJava());
+        return new Settled(
+                Vector.ofAll(onNew.bound()).appendAll(onAny.bound()).asJava(),
+                byHope._2.appendAll(onAny.stranded()).asJava());
     }
 
     private static List<PodInfo> queueOf(List<PodInfo> pods) {
