@@ -32,6 +32,8 @@ final class Objections {
     private final ClusterSnapshot snapshot;
     private final SchedulerPluginRunner runner;
     private final List<NotEvaluated> doubts = new ArrayList<>();
+    private final Map<Object, Vector<String>> detailsByKind = new HashMap<>();
+    private int checks;
 
     private Objections(ClusterSnapshot snapshot, SchedulerPluginRunner runner) {
         this.snapshot = snapshot;
@@ -42,18 +44,22 @@ final class Objections {
             ClusterSnapshot snapshot, SchedulerPluginRunner runner, List<Assignment> placed, List<PodInfo> stranded) {
         Objections objections = new Objections(snapshot, runner);
         List<Obstacle> obstacles = new ArrayList<>();
-        for (PodInfo pod : stranded) {
-            obstacles.add(
-                    (long) obstacles.size() * snapshot.nodeCount() < CHECKS
-                            ? objections.to(pod)
-                            : noPlace(pod, Vector.of("no other node takes it")));
-        }
+        stranded.forEach(pod -> obstacles.add(objections.to(pod)));
         return new Moves(
                 Vector.ofAll(placed), Vector.ofAll(obstacles), Vector.ofAll(objections.doubts), Optional.empty());
     }
 
-    /** A doubt if any node has one, and otherwise each plugin's objection. */
     private Obstacle to(PodInfo pod) {
+        Vector<String> ofATwin = detailsByKind.get(Twins.kindOf(pod));
+        if (ofATwin != null) {
+            return noPlace(pod, ofATwin);
+        }
+        return checks < CHECKS ? askEveryNode(pod) : noPlace(pod, Vector.of("no other node takes it"));
+    }
+
+    /** A doubt if any node has one, and otherwise each plugin's objection. */
+    private Obstacle askEveryNode(PodInfo pod) {
+        checks += snapshot.nodeCount();
         SchedulingCycle cycle = runner.startCycle(snapshot, pod);
         Map<String, List<NodeInfo>> byPlugin = new HashMap<>();
         for (NodeInfo node : snapshot.listNodeInfos()) {
@@ -77,7 +83,11 @@ final class Objections {
         Vector<String> details = Vector.ofAll(byPlugin.keySet())
                 .sortBy(plugin -> -plugins.indexOf(plugin))
                 .map(plugin -> objection(cycle, requireNonNull(byPlugin.get(plugin))));
-        return noPlace(pod, details.isEmpty() ? Vector.of("no other node is ready to take it") : details);
+        return noPlace(
+                pod,
+                detailsByKind.computeIfAbsent(
+                        Twins.kindOf(pod),
+                        unused -> details.isEmpty() ? Vector.of("no other node is ready to take it") : details));
     }
 
     private Obstacle doubt(PodInfo pod, Verdict verdict) {
