@@ -13,6 +13,7 @@ import dev.stowage.snapshot.model.NodeInfo;
 import dev.stowage.snapshot.model.ObjectKey;
 import dev.stowage.snapshot.model.PodInfo;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +39,7 @@ final class Attempts {
     private final Map<ObjectKey, Bound> bound = new LinkedHashMap<>();
     private final Map<ObjectKey, PodClass> classes = new HashMap<>();
     private final Map<PodClass, Failure> failures = new HashMap<>();
+    private final Map<PodClass, BitSet> barred = new HashMap<>();
     private List<NodeInfo> nodes;
     private int bindings;
 
@@ -81,11 +83,12 @@ final class Attempts {
 
     /** A pod fails without a search if one of its class has, and nothing that could help has happened since. */
     private Placement attempt(PodInfo pod, List<PodInfo> queue) {
-        Failure known = failures.isEmpty() ? null : failures.get(classes.get(pod.key()));
+        PodClass podClass = classOf(pod, queue);
+        Failure known = failures.get(podClass);
         if (known != null && (known.lasting() || known.bindings() == bindings)) {
             return known.placement();
         }
-        Refusals refusals = Refusals.withoutQueue();
+        Refusals refusals = Refusals.withoutQueue(barred.computeIfAbsent(podClass, unused -> new BitSet()));
         Placement placement = scheduler.schedule(snapshot, pod, nodes, candidates, refusals);
         if (placement.node().isPresent()) {
             noteBound(pod, placement.node().get(), List.of());
@@ -98,7 +101,7 @@ final class Attempts {
                 return Placement.on(victims.get().node());
             }
         }
-        failures.put(classOf(pod, queue), new Failure(placement, refusals.areLasting(), bindings));
+        failures.put(podClass, new Failure(placement, refusals.areLasting(), bindings));
         return placement;
     }
 
@@ -110,7 +113,6 @@ final class Attempts {
         }
     }
 
-    /** Most runs strand nobody, so pods are sorted into classes only once one fails. */
     private PodClass classOf(PodInfo pod, List<PodInfo> queue) {
         if (!classes.containsKey(pod.key())) {
             List<PodInfo> unknown = queue.stream()
@@ -161,6 +163,7 @@ final class Attempts {
         }
         nodes = listing.get();
         failures.clear();
+        barred.clear();
         return true;
     }
 

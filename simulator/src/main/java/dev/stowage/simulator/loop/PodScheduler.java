@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,6 +137,7 @@ public final class PodScheduler {
                 : Resources.NONE;
         int wanted = configuration.profileFor(pod).nodesToFind(nodes.size());
         forgetFullNodesUnlessStillSo(nodes, needed);
+        BitSet barred = refusals.barred();
         start %= nodes.size();
         for (int seen = 0; seen < nodes.size() && feasible.size() < wanted; ) {
             int position = start;
@@ -143,7 +145,7 @@ public final class PodScheduler {
             seen += Math.max(1, passed);
             start = (position + Math.max(1, passed)) % nodes.size();
             NodeInfo node = nodes.get(position);
-            if (passed == 0 && candidates.test(node)) {
+            if (passed == 0 && !barred.get(position) && candidates.test(node)) {
                 Verdict verdict = cycle.filter(node);
                 if (verdict.fits()) {
                     addFeasible(node, position);
@@ -152,13 +154,16 @@ public final class PodScheduler {
                     feasible.clear();
                     refusals.add(verdict);
                     return;
-                } else if (feasible.isEmpty()) {
-                    refusals.add(verdict);
+                } else {
+                    barred.set(position, verdict.isLasting());
+                    if (feasible.isEmpty()) {
+                        refusals.add(verdict);
+                    }
                 }
             }
         }
         if (feasible.isEmpty()) {
-            full.stream()
+            IntStream.concat(full.stream(), barred.stream())
                     .mapToObj(nodes::get)
                     .filter(candidates)
                     .limit(refusals.fullNodesToAsk())

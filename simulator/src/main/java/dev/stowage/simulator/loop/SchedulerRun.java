@@ -35,7 +35,10 @@ public final class SchedulerRun {
     /** A pod with its node, and the pods that it preempted there. */
     public record Bound(PodInfo pod, String node, List<PodInfo> victims) {}
 
-    /** A pod that stays pending, and what its last attempt came to. Of the nodes that are plainly full, only one was asked. */
+    /**
+     * A pod that stays pending, and what its last attempt came to. Of the nodes that are plainly full, or have refused a pod
+     * like it for good, only one was asked.
+     */
     public record Stranded(PodInfo pod, Placement placement) {}
 
     /** The pods that were bound, in that order, and the others. Victims' replacements are among both. */

@@ -5,9 +5,15 @@ import static dev.stowage.testdata.Pods.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stowage.simulator.config.SchedulerConfiguration;
+import dev.stowage.simulator.framework.FilterPlugin;
+import dev.stowage.simulator.framework.NodeFilter;
+import dev.stowage.simulator.framework.PreFilterResult;
+import dev.stowage.simulator.framework.Verdict;
 import dev.stowage.simulator.loop.SchedulerRun.Settled;
+import dev.stowage.snapshot.SnapshotView;
 import dev.stowage.snapshot.model.PodInfo;
 import dev.stowage.testdata.Pods;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
@@ -18,6 +24,13 @@ class SchedulerRunTest {
     private static final SchedulerRun PLAIN = new SchedulerRun(SchedulerConfiguration.defaults(), Siblings.byLabels());
     private static final SchedulerRun PREEMPTING =
             PLAIN.withPreemption(List.of(), victim -> Optional.of(victim.replacement(victim.name() + "-again")));
+
+    private record Fixed(String name, NodeFilter filter) implements FilterPlugin {
+        @Override
+        public PreFilterResult preFilter(PodInfo pod, SnapshotView cluster) {
+            return filter;
+        }
+    }
 
     private final LoopRig rig = new LoopRig();
 
@@ -98,6 +111,38 @@ class SchedulerRunTest {
                         PLAIN.withPreemption(List.of(), victim -> Optional.empty()),
                         pod("urgent").cpu("4").priority(10).nominatedTo("n2")))
                 .containsExactly("urgent on n2 for [default/leaving]");
+    }
+
+    @Test
+    void aNodeThatRefusesAPodForGoodIsNotAskedForItsReplicas() {
+        rig.put(node("n1"), node("n2"));
+        List<String> asked = new ArrayList<>();
+        NodeFilter onlyN2 = node -> {
+            asked.add(node.name());
+            return node.name().equals("n2")
+                    ? Verdict.FITS
+                    : Verdict.rejected("not n2").lasting();
+        };
+        SchedulerConfiguration defaults = SchedulerConfiguration.defaults();
+        SchedulerRun run = new SchedulerRun(
+                defaults.withRunner(defaults.runner().with(new Fixed("OnlyN2", onlyN2))), Siblings.byLabels());
+
+        assertThat(play(run, pod("a-1").label("app", "a"), pod("a-2").label("app", "a")))
+                .containsExactly("a-1 on n2", "a-2 on n2");
+        assertThat(asked).containsExactly("n1", "n2", "n2");
+    }
+
+    @Test
+    void aPreemptionReopensANodeThatHadRefusedAReplica() {
+        rig.put(node("n1"), node("n2").cpu("1"))
+                .put(pod("low").cpu("2").hostPort(80).on("n1"));
+
+        assertThat(play(
+                        PLAIN.withPreemption(List.of(), victim -> Optional.empty()),
+                        pod("a-1").cpu("1").hostPort(80),
+                        pod("urgent").cpu("3").priority(10),
+                        pod("a-2").cpu("1").hostPort(80)))
+                .containsExactly("a-1 on n2", "urgent on n1 for [default/low]", "a-2 on n1");
     }
 
     @Test
