@@ -155,7 +155,7 @@ public final class PodScheduler {
                     refusals.add(verdict);
                     return;
                 } else {
-                    barred.set(position, verdict.isLasting());
+                    barred.set(position, verdict.isLasting() && verdict.outcome() == Verdict.Outcome.REJECTED);
                     if (feasible.isEmpty()) {
                         refusals.add(verdict);
                     }

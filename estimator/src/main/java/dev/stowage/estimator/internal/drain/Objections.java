@@ -80,14 +80,13 @@ final class Objections {
         // The last plugin to object comes first: those are the nodes that came closest.
         List<String> plugins =
                 runner.filtersFor(pod).stream().map(FilterPlugin::name).toList();
-        Vector<String> details = Vector.ofAll(byPlugin.keySet())
-                .sortBy(plugin -> -plugins.indexOf(plugin))
-                .map(plugin -> objection(cycle, requireNonNull(byPlugin.get(plugin))));
-        return noPlace(
-                pod,
-                detailsByKind.computeIfAbsent(
-                        Twins.kindOf(pod),
-                        unused -> details.isEmpty() ? Vector.of("no other node is ready to take it") : details));
+        Vector<String> details = byPlugin.isEmpty()
+                ? Vector.of("no other node is ready to take it")
+                : Vector.ofAll(byPlugin.keySet())
+                        .sortBy(plugin -> -plugins.indexOf(plugin))
+                        .map(plugin -> objection(cycle, requireNonNull(byPlugin.get(plugin))));
+        detailsByKind.put(Twins.kindOf(pod), details);
+        return noPlace(pod, details);
     }
 
     private Obstacle doubt(PodInfo pod, Verdict verdict) {

@@ -47,7 +47,7 @@ final class PendingFirst {
         return byKind;
     }
 
-    /** Binds what it can in the snapshot, and returns this. A stranded pod costs a look at every node, so it waits until no twin moves. */
+    /** Binds what it can in the snapshot, and returns this. A stranded pod may cost a look at every node, so it waits until no twin moves. */
     PendingFirst bind(List<PodInfo> pods, List<String> bought) {
         List<PodInfo> stranded = pods;
         for (int movesBefore = -1; movesBefore < moves.size() && !stranded.isEmpty(); ) {
