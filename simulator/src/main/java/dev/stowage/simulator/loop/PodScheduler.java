@@ -138,6 +138,7 @@ public final class PodScheduler {
         int wanted = configuration.profileFor(pod).nodesToFind(nodes.size());
         forgetFullNodesUnlessStillSo(nodes, needed);
         BitSet barred = refusals.barred();
+        int barredBefore = barred.nextSetBit(0);
         start %= nodes.size();
         for (int seen = 0; seen < nodes.size() && feasible.size() < wanted; ) {
             int position = start;
@@ -163,7 +164,7 @@ public final class PodScheduler {
             }
         }
         if (feasible.isEmpty()) {
-            IntStream.concat(full.stream(), barred.stream())
+            IntStream.concat(full.stream(), IntStream.of(barredBefore).filter(position -> position >= 0))
                     .mapToObj(nodes::get)
                     .filter(candidates)
                     .limit(refusals.fullNodesToAsk())

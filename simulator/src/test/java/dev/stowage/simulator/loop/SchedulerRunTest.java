@@ -124,12 +124,21 @@ class SchedulerRunTest {
                     : Verdict.rejected("not n2").lasting();
         };
         SchedulerConfiguration defaults = SchedulerConfiguration.defaults();
-        SchedulerRun run = new SchedulerRun(
-                defaults.withRunner(defaults.runner().with(new Fixed("OnlyN2", onlyN2))), Siblings.byLabels());
+        SchedulerConfiguration configuration =
+                defaults.withRunner(defaults.runner().with(new Fixed("OnlyN2", onlyN2)));
+        SchedulerRun run = new SchedulerRun(configuration, Siblings.byLabels());
 
         assertThat(play(run, pod("a-1").label("app", "a"), pod("a-2").label("app", "a")))
                 .containsExactly("a-1 on n2", "a-2 on n2");
         assertThat(asked).containsExactly("n1", "n2", "n2");
+
+        asked.clear();
+        new PodScheduler(configuration, Siblings.byLabels())
+                .schedule(
+                        rig.snapshot,
+                        LoopRig.info(pod("b")),
+                        node -> node.name().equals("n1"));
+        assertThat(asked).containsExactly("n1");
     }
 
     @Test
